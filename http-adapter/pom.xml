@@ -1,0 +1,40 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.patience</groupId>
+    <artifactId>patience-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>patience-http-adapter</artifactId>
+  <description>HTTP clients and server filters that carry a deadline.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.patience</groupId>
+      <artifactId>patience-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patience</groupId>
+      <artifactId>patience-rig</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.tomakehurst</groupId>
+      <artifactId>wiremock-jre8-standalone</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 http://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.patience</groupId>
+    <artifactId>patience-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>patience-lab</artifactId>
+  <description>The test rig, the demo and the benchmarks. Never installed or published.</description>
+  <packaging>pom</packaging>
+
+  <modules>
+    <module>rig</module>
+    <module>demo</module>
+    <module>benchmarks</module>
+  </modules>
+
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+</project>
