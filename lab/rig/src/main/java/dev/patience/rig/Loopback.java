@@ -1,0 +1,47 @@
+package dev.patience.rig;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+
+/** Socket plumbing for the one address that the rig listens on. */
+final class Loopback {
+  static final String HOST = "127.0.0.1";
+
+  private Loopback() {}
+
+  static ServerSocket listen(int backlog) {
+    try {
+      return new ServerSocket(0, backlog, InetAddress.getByName(HOST));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static int freePort() {
+    ServerSocket probe = listen(1);
+    close(probe);
+    return probe.getLocalPort();
+  }
+
+  /** Closes with a TCP reset instead of an orderly end. */
+  static void reset(Socket socket) {
+    try {
+      socket.setSoLinger(true, 0);
+    } catch (IOException e) {
+      // It is closed already.
+    }
+    close(socket);
+  }
+
+  static void close(Closeable socket) {
+    try {
+      socket.close();
+    } catch (IOException e) {
+      // The descriptor is freed all the same.
+    }
+  }
+}
