@@ -1,10 +1,13 @@
 package dev.patience.rig;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -47,14 +50,14 @@ class DatabaseTest {
     assertRefused(db.url(db.port(), "unknown"), db.user(), db.password(), state);
   }
 
-  /** On Linux, a server that listened on every address would answer on 127.0.0.2 too. */
+  /** On Linux, a server that listened on every address would hold its port on 127.0.0.2 too. */
   @ParameterizedTest
   @ValueSource(strings = {"postgres", "h2"})
   @EnabledOnOs(OS.LINUX)
   void listensOnOneAddressOnly(String kind) {
     int port = shared(kind).port();
-    assertThatThrownBy(() -> new Socket("127.0.0.2", port).close())
-        .isInstanceOf(ConnectException.class);
+    assertThatCode(() -> new ServerSocket(port, 1, InetAddress.getByName("127.0.0.2")).close())
+        .doesNotThrowAnyException();
   }
 
   @Test
