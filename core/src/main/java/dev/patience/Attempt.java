@@ -1,0 +1,17 @@
+package dev.patience;
+
+/** One try at an operation. */
+public interface Attempt {
+  /** Returns which try this is, counting from 1. */
+  int number();
+
+  /** Returns the call's deadline, or the attempt's own timeout if that comes first. */
+  Deadline deadline();
+
+  /**
+   * Registers a way to stop the work, such as closing its socket. It runs on a worker thread if the
+   * attempt runs out of time, or if an async call no longer needs it. If that has happened already,
+   * it runs promptly. It never runs for an attempt that ended by itself first.
+   */
+  void onTimeout(Runnable cancel);
+}

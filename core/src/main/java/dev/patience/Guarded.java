@@ -1,0 +1,19 @@
+package dev.patience;
+
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs an action whose failure has no caller to go to, and must not change a call's result. */
+final class Guarded {
+  private static final Logger log = LoggerFactory.getLogger(Guarded.class);
+
+  private Guarded() {}
+
+  static void run(Runnable action) {
+    try {
+      action.run();
+    } catch (Throwable failure) {
+      log.warn("A cancel, release or listener action failed", failure);
+    }
+  }
+}

@@ -1,0 +1,334 @@
+package dev.patience;
+
+import io.github.resilience4j.retry.Retry;
+import io.github.resilience4j.timelimiter.TimeLimiter;
+import io.github.resilience4j.timelimiter.TimeLimiterConfig;
+import java.nio.channels.ClosedByInterruptException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
+import org.checkerframework.checker.nullness.qual.Nullable;
+
+/**
+ * Retries an operation, but only while its caller is still waiting.
+ *
+ * <p>The first attempt runs whenever any time is left. A retry runs only if the failure is
+ * retryable, attempts remain, the quota allows it, and the wait plus the cost of an attempt fits
+ * before the {@link Deadline}. Otherwise the call ends at once.
+ *
+ * <p>A call that runs out of time throws {@link DeadlineExceededException}. Any other throws its
+ * last failure, with a suppressed {@link GaveUp} that says why.
+ *
+ * <p>A retrier is thread-safe. Keep one for each dependency: it learns what an attempt costs there,
+ * and holds the quota.
+ */
+public final class Retrier {
+  final RetryPolicy policy;
+  final TimeLimits limits;
+  final boolean interrupts;
+  final boolean overlaps;
+  final boolean retriesAlreadyRetried;
+  final LongAdder earlyStops;
+  final Latencies latencies = new Latencies();
+  final RetryQuota quota = new RetryQuota();
+  private final String name;
+  private final long minAttemptTime;
+
+  private Retrier(Builder settings) {
+    this.name = settings.name;
+    this.policy = settings.policy();
+    this.limits = new TimeLimits(name, settings.totalLimit, settings.limiter);
+    this.interrupts = settings.interrupts;
+    this.overlaps = settings.overlaps;
+    this.retriesAlreadyRetried = settings.retriesAlreadyRetried;
+    this.minAttemptTime = settings.minAttemptTime;
+    this.earlyStops = new LongAdder();
+  }
+
+  private Retrier(Retrier model, String name) {
+    this.name = name;
+    this.policy = model.policy;
+    this.limits = model.limits;
+    this.interrupts = model.interrupts;
+    this.overlaps = model.overlaps;
+    this.retriesAlreadyRetried = model.retriesAlreadyRetried;
+    this.minAttemptTime = model.minAttemptTime;
+    this.earlyStops = model.earlyStops;
+  }
+
+  /** Starts from the defaults: 4 attempts, about 0.25, 0.75 and 2.25 s apart. */
+  public static Builder builder(String name) {
+    return new Builder(name, null);
+  }
+
+  /** Starts from your own Retry, whose attempts, waits and predicates are taken as they are. */
+  public static Builder builder(Retry retry) {
+    return new Builder(retry.getName(), retry);
+  }
+
+  /**
+   * Runs the operation on this thread, under the current deadline. Code that is running is stopped
+   * only through {@link Attempt#onTimeout} or {@link Builder#interruptOnTimeout}. A success is
+   * returned even if it is late.
+   */
+  public <T, E extends Exception> T call(Operation<T, E> operation) throws E {
+    return call(Deadline.none(), operation);
+  }
+
+  /** As {@link #call(Operation)}, under the earlier of this deadline and the current one. */
+  public <T, E extends Exception> T call(Deadline deadline, Operation<T, E> operation) throws E {
+    return call(deadline, CallRules.defaults(), operation);
+  }
+
+  /** As {@link #call(Deadline, Operation)}, with rules for the operation's outcomes. */
+  public <T, E extends Exception> T call(
+      Deadline deadline, CallRules<T> rules, Operation<T, E> operation) throws E {
+    Objects.requireNonNull(operation, "operation");
+    return BlockingCall.run(newCall(deadline, rules), operation);
+  }
+
+  /** As {@link #call(Operation)}, for work with no result. */
+  public <E extends Exception> void run(Action<E> action) throws E {
+    run(Deadline.none(), action);
+  }
+
+  /** As {@link #call(Deadline, Operation)}, for work with no result. */
+  @SuppressWarnings("NullAway") // Null is what resilience4j's own runnables give.
+  public <E extends Exception> void run(Deadline deadline, Action<E> action) throws E {
+    Objects.requireNonNull(action, "action");
+    call(
+        deadline,
+        attempt -> {
+          action.run(attempt);
+          return null;
+        });
+  }
+
+  /**
+   * Starts the operation under the current deadline, and returns a future that completes by then.
+   * The first attempt starts on this thread, and later ones on a worker, with this thread's MDC. An
+   * attempt that is given up on is cancelled. Cancelling the future stops the call.
+   */
+  public <T> CompletableFuture<T> callAsync(AsyncOperation<T> operation) {
+    return callAsync(Deadline.none(), operation);
+  }
+
+  /** As {@link #callAsync(AsyncOperation)}, under the earlier of this and the current deadline. */
+  public <T> CompletableFuture<T> callAsync(Deadline deadline, AsyncOperation<T> operation) {
+    return callAsync(deadline, CallRules.defaults(), operation);
+  }
+
+  /** As {@link #callAsync(Deadline, AsyncOperation)}, with rules for the operation's outcomes. */
+  public <T> CompletableFuture<T> callAsync(
+      Deadline deadline, CallRules<T> rules, AsyncOperation<T> operation) {
+    Objects.requireNonNull(operation, "operation");
+    return new AsyncCall<>(newCall(deadline, rules), operation).start();
+  }
+
+  /** Returns a retrier with the same policy and Retry, and with its own name, cost and quota. */
+  public Retrier forTarget(String name) {
+    return new Retrier(this, Objects.requireNonNull(name, "name"));
+  }
+
+  /** Returns the name that failures give. */
+  public String name() {
+    return name;
+  }
+
+  /** Returns the Retry that holds the policy, for its events and metrics. */
+  public Retry retry() {
+    return policy.retry;
+  }
+
+  /** Returns the TimeLimiter, if attempts are capped. */
+  public Optional<TimeLimiter> timeLimiter() {
+    return Optional.ofNullable(limits.limiter);
+  }
+
+  /**
+   * Counts the calls that ended for a reason that resilience4j does not know, such as the deadline
+   * or the quota. The Retry publishes an event for each, but its own four counters miss them.
+   */
+  public long earlyStops() {
+    return earlyStops.sum();
+  }
+
+  long attemptCost() {
+    return Math.max(minAttemptTime, latencies.cost());
+  }
+
+  private <T> Call<T> newCall(Deadline deadline, CallRules<T> rules) {
+    return new Call<>(
+        this, Objects.requireNonNull(rules, "rules"), Deadline.current().earliest(deadline));
+  }
+
+  /** Blocking work with a result. */
+  @FunctionalInterface
+  public interface Operation<T, E extends Exception> {
+    /** Makes one attempt, with the attempt's deadline attached. */
+    T run(Attempt attempt) throws E;
+  }
+
+  /** Blocking work with no result. */
+  @FunctionalInterface
+  public interface Action<E extends Exception> {
+    /** Makes one attempt, with the attempt's deadline attached. */
+    void run(Attempt attempt) throws E;
+  }
+
+  /** Work that completes later. */
+  @FunctionalInterface
+  public interface AsyncOperation<T> {
+    /** Starts one attempt without blocking, with the attempt's deadline attached. */
+    CompletionStage<T> start(Attempt attempt) throws Exception;
+  }
+
+  /** A retrier's settings. Each one refuses nonsense when it is set. */
+  public static final class Builder {
+    private final String name;
+    private final @Nullable Retry usersRetry;
+    private int maxAttempts = 4;
+    private Backoff backoff = Backoff.DEFAULT;
+    private long longestWait;
+    private Predicate<Throwable> retryOn = Builder::isRetryableByDefault;
+    private @Nullable TimeLimiter limiter;
+    private long totalLimit = TimeLimits.NONE;
+    private long minAttemptTime;
+    private boolean interrupts;
+    private boolean overlaps;
+    private boolean retriesAlreadyRetried;
+
+    private Builder(String name, @Nullable Retry usersRetry) {
+      if (Objects.requireNonNull(name, "name").isBlank()) {
+        throw new IllegalArgumentException("name must not be blank");
+      }
+      this.name = name;
+      this.usersRetry = usersRetry;
+    }
+
+    /** Sets the most attempts, the first one included. */
+    public Builder maxAttempts(int maxAttempts) {
+      refuseBesideUsersRetry("maxAttempts");
+      if (maxAttempts < 1) {
+        throw new IllegalArgumentException("maxAttempts must be 1 or more, but was " + maxAttempts);
+      }
+      this.maxAttempts = maxAttempts;
+      return this;
+    }
+
+    /** Sets the first wait and how each next one grows. These are never jittered or shrunk. */
+    public Builder backoff(Duration first, double factor) {
+      refuseBesideUsersRetry("backoff");
+      if (!Double.isFinite(factor) || factor < 1) {
+        throw new IllegalArgumentException("backoff factor must be 1 or more, but was " + factor);
+      }
+      this.backoff = Backoff.chosen(Nanos.notNegative("backoff", first), factor);
+      return this;
+    }
+
+    /** Caps the backoff. Default waits are capped at 10 s, and yours not at all. */
+    public Builder longestWait(Duration longestWait) {
+      refuseBesideUsersRetry("longestWait");
+      this.longestWait = Nanos.positive("longestWait", longestWait);
+      return this;
+    }
+
+    /** Chooses what to retry, in place of every exception but interrupts and cancellation. */
+    public Builder retryOn(Predicate<Throwable> retryable) {
+      refuseBesideUsersRetry("retryOn");
+      this.retryOn = Objects.requireNonNull(retryable, "retryOn");
+      return this;
+    }
+
+    /**
+     * Caps each attempt. One that reaches the cap fails with a {@code TimeoutException}, which is
+     * retryable by default. If a blocking call ends on it, it is the cause of a {@link
+     * DeadlineExceededException}, since the call does not declare it.
+     */
+    public Builder attemptTimeout(Duration timeout) {
+      Nanos.positive("attemptTimeout", timeout);
+      return timeLimiter(
+          TimeLimiter.of(name, TimeLimiterConfig.custom().timeoutDuration(timeout).build()));
+    }
+
+    /** As {@link #attemptTimeout}, with your own limiter. The later of the two settings holds. */
+    public Builder timeLimiter(TimeLimiter limiter) {
+      Objects.requireNonNull(limiter, "timeLimiter");
+      Nanos.positive("timeLimiter's timeout", limiter.getTimeLimiterConfig().getTimeoutDuration());
+      this.limiter = limiter;
+      return this;
+    }
+
+    /** Gives each call a deadline of its own, which holds unless the caller's is earlier. */
+    public Builder totalLimit(Duration limit) {
+      this.totalLimit = Nanos.positive("totalLimit", limit);
+      return this;
+    }
+
+    /** Starts no retry with less time than this, however quick recent attempts were. */
+    public Builder minAttemptTime(Duration time) {
+      this.minAttemptTime = Nanos.notNegative("minAttemptTime", time);
+      return this;
+    }
+
+    /** Interrupts a blocking attempt that runs out of time, and clears the flag afterwards. */
+    public Builder interruptOnTimeout() {
+      this.interrupts = true;
+      return this;
+    }
+
+    /**
+     * Lets async attempts overlap, for work that is safe to run twice. Each wait then runs from the
+     * previous attempt's start, that attempt stays alive, and the first success wins. Blocking
+     * calls still go in turn.
+     */
+    public Builder overlap() {
+      this.overlaps = true;
+      return this;
+    }
+
+    /** Retries even what an inner retrier has retried and given up on, which multiplies load. */
+    public Builder retryAlreadyRetried() {
+      this.retriesAlreadyRetried = true;
+      return this;
+    }
+
+    /** Returns a new retrier. */
+    public Retrier build() {
+      return new Retrier(this);
+    }
+
+    private RetryPolicy policy() {
+      if (usersRetry != null) {
+        return RetryPolicy.of(usersRetry);
+      }
+      Backoff capped = longestWait == 0 ? backoff : backoff.upTo(longestWait);
+      return RetryPolicy.build(name, maxAttempts, capped, retryOn);
+    }
+
+    private void refuseBesideUsersRetry(String setting) {
+      if (usersRetry != null) {
+        throw new IllegalStateException(
+            setting + " cannot be set here: the RetryConfig of '" + name + "' decides that");
+      }
+    }
+
+    private static boolean isRetryableByDefault(Throwable failure) {
+      // A timeout's cause may be the interrupt or the cancel that we used to end the attempt.
+      return failure instanceof AttemptTimeout
+          || (failure instanceof Exception
+              && Causes.chain(failure).stream().noneMatch(Builder::isInterruptOrCancellation));
+    }
+
+    private static boolean isInterruptOrCancellation(Throwable failure) {
+      return failure instanceof InterruptedException
+          || failure instanceof ClosedByInterruptException
+          || failure instanceof CancellationException;
+    }
+  }
+}
