@@ -11,4 +11,50 @@
   <artifactId>patience-benchmarks</artifactId>
   <description>Measures Patience beside its peers.</description>
 
+  <dependencies>
+    <dependency>
+      <groupId>dev.patience</groupId>
+      <artifactId>patience-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.failsafe</groupId>
+      <artifactId>failsafe</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compilerArgs combine.children="append">
+                <!-- A rebuild finds JMH's earlier output on the source path, which draws a warning. -->
+                <arg>-implicit:class</arg>
+              </compilerArgs>
+              <!-- Appended, so that the parent's Error Prone and NullAway stay. -->
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>
