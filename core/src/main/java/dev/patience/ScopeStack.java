@@ -8,15 +8,16 @@ import org.slf4j.LoggerFactory;
 final class ScopeStack implements Deadline.Scope {
   private static final Logger log = LoggerFactory.getLogger(Deadline.class);
 
-  // The slot is a JDK type, so a pooled thread with no open scope does not pin our class loader.
-  private static final ThreadLocal<Object[]> TOP = ThreadLocal.withInitial(() -> new Object[1]);
+  // A slot holds a thread's innermost scope, then the thread. It is a JDK type, so a pooled thread
+  // with no open scope does not pin our class loader.
+  private static final ThreadLocal<Object[]> TOP =
+      ThreadLocal.withInitial(() -> new Object[] {null, Thread.currentThread()});
 
-  private final Object[] slot;
-  private final Thread owner = Thread.currentThread();
+  // Three fields make 24 bytes. A fourth would make 32, twice in every call.
   private final @Nullable ScopeStack outer;
   private final Deadline deadline;
-  private boolean closed;
-  private volatile boolean closedElsewhere;
+  /** The slot of the thread that opened this scope, or null once it is closed. */
+  private Object @Nullable [] slot;
 
   private ScopeStack(Object[] slot, @Nullable ScopeStack outer, Deadline deadline) {
     this.slot = slot;
@@ -45,7 +46,7 @@ final class ScopeStack implements Deadline.Scope {
 
   private static @Nullable ScopeStack top(Object[] slot) {
     ScopeStack top = (ScopeStack) slot[0];
-    while (top != null && top.closedElsewhere) {
+    while (top != null && top.slot == null) {
       top = top.outer;
       slot[0] = top;
     }
@@ -54,20 +55,27 @@ final class ScopeStack implements Deadline.Scope {
 
   @Override
   public void close() {
-    if (closed || closedElsewhere) {
+    Object[] owners = slot;
+    if (owners == null) {
       return;
     }
-    if (Thread.currentThread() != owner) {
-      // Only the owner may touch its stack. It drops this scope when it next looks.
-      closedElsewhere = true;
+    if (owners[1] == Thread.currentThread()) {
+      discardInnerScopes(owners);
+      owners[0] = outer;
+    } else {
+      // Only the owner may touch its stack. It drops this scope when it sees that it is closed.
       log.warn("A scope of {} was closed on another thread than the one that opened it", deadline);
-      return;
     }
-    for (ScopeStack inner = top(slot); inner != this && inner != null; inner = inner.outer) {
-      inner.closed = true;
-      log.warn("Discarding a scope of {}: the scope around it was closed first", inner.deadline);
+    slot = null;
+  }
+
+  private void discardInnerScopes(Object[] owners) {
+    ScopeStack inner = (ScopeStack) owners[0];
+    for (; inner != this && inner != null; inner = inner.outer) {
+      if (inner.slot != null) {
+        inner.slot = null;
+        log.warn("Discarding a scope of {}: the scope around it was closed first", inner.deadline);
+      }
     }
-    closed = true;
-    slot[0] = outer;
   }
 }
