@@ -33,11 +33,15 @@ final class AsyncCall<T> {
   /** The alarm for the next attempt: a retry that is decided, or an overlap that is planned. */
   private @Nullable Next next;
 
+  /** The end of the waits that the server has asked for, in answer to any attempt. */
+  private long quietUntil;
+
   private boolean over;
 
   AsyncCall(Call<T> call, Retrier.AsyncOperation<T> operation) {
     this.call = call;
     this.operation = operation;
+    this.quietUntil = call.startedAt;
   }
 
   CompletableFuture<T> start() {
@@ -115,30 +119,44 @@ final class AsyncCall<T> {
     return begin(now);
   }
 
-  private Runnable ended(
-      Try attempt, @Nullable T result, @Nullable Throwable failure, boolean stopped) {
+  private Runnable ended(Try attempt, @Nullable T result, @Nullable Throwable failure) {
     running.remove(attempt);
     long now = call.clock().nanoTime();
     Setback setback =
         failure == null
             ? call.returned(attempt, result, now)
-            : call.failed(attempt, failure, stopped, now);
+            : call.failed(attempt, failure, /* interruptedByUs= */ false, now);
     if (setback == null) {
       return succeed(result);
     }
     if (setback.stop != null) {
       return giveUp(setback, setback.stop, result, now);
     }
-    boolean retryIsDecided = next != null && next.overlap == null;
-    if (retryIsDecided || (!call.isLatest(attempt) && !running.isEmpty())) {
+    long quiet = Math.max(setback.requestedWait, quietUntil - now);
+    quietUntil = now + quiet;
+    return retry(attempt, new Setback(setback.failure, null, quiet), result, now);
+  }
+
+  private Runnable retry(Try attempt, Setback setback, @Nullable T result, long now) {
+    Next planned = next;
+    boolean retryIsDecided = planned != null && planned.overlap == null;
+    Decision decision;
+    Decision overlap = null;
+    if (!retryIsDecided && (call.isLatest(attempt) || running.isEmpty())) {
+      dropNext();
+      boolean overlaps = call.retrier.overlaps && call.rules.mayOverlap.getAsBoolean();
+      long waited = overlaps ? now - attempt.startedAt : 0;
+      decision = call.commit(setback, call.plan(setback, waited, now), now);
+    } else if (planned != null && setback.requestedWait > Math.max(0, planned.when - now)) {
+      // The next attempt is planned already, but sooner than the server now asks.
+      dropNext();
+      overlap = planned.overlap;
+      decision = call.plan(setback, Nanos.MAX, now);
+    } else {
       return releasing(result, NOTHING);
     }
-    dropNext();
-    boolean overlaps = call.retrier.overlaps && call.rules.mayOverlap.getAsBoolean();
-    long waited = overlaps ? now - attempt.startedAt : 0;
-    Decision decision = call.commit(setback, call.plan(setback, waited, now), now);
     if (decision.stop == null) {
-      return releasing(result, schedule(new Next(now + decision.wait, null)));
+      return releasing(result, schedule(new Next(now + decision.wait, overlap)));
     }
     // An earlier attempt that is still running may yet succeed.
     return running.isEmpty()
@@ -266,13 +284,13 @@ final class AsyncCall<T> {
       }
       boolean wrapped = thrown instanceof CompletionException && thrown.getCause() != null;
       Throwable failure = thrown != null && wrapped ? thrown.getCause() : thrown;
-      handle(() -> ended(this, result, failure, false), result);
+      handle(() -> ended(this, result, failure), result);
     }
 
     @Override
     void ring() {
       if (stop()) {
-        handle(() -> ended(this, null, new AttemptTimeout(this, null), true), null);
+        handle(() -> ended(this, null, new AttemptTimeout(this, null)), null);
       }
     }
   }

@@ -25,7 +25,7 @@ final class BlockingCall {
       } catch (Throwable thrown) {
         failure = thrown;
       }
-      boolean stopped = attempt.finish();
+      boolean interruptedByUs = attempt.finish();
 
       boolean callerGetsResult = false;
       Setback setback;
@@ -35,7 +35,7 @@ final class BlockingCall {
         setback =
             failure == null
                 ? call.returned(attempt, result, now)
-                : call.failed(attempt, failure, stopped, now);
+                : call.failed(attempt, failure, interruptedByUs, now);
         if (setback == null) {
           callerGetsResult = true;
           return result;
@@ -118,13 +118,13 @@ final class BlockingCall {
       }
     }
 
-    /** Ends the attempt and takes back our interrupt. Returns whether it had been stopped. */
+    /** Ends the attempt and takes back our interrupt. Returns whether there was one. */
     boolean finish() {
-      boolean stopped = !end();
-      if (stopped && toInterrupt != null) {
+      boolean interruptedByUs = !end() && toInterrupt != null;
+      if (interruptedByUs) {
         Thread.interrupted();
       }
-      return stopped;
+      return interruptedByUs;
     }
   }
 }

@@ -62,15 +62,15 @@ final class Call<T> {
   /**
    * Judges a failure.
    *
-   * @param stopped whether we stopped the attempt, which may be what made it fail
+   * @param interruptedByUs whether we interrupted the attempt; any other interrupt ends the call
    */
-  Setback failed(RunningAttempt attempt, Throwable thrown, boolean stopped, long now) {
-    boolean interrupted = thrown instanceof InterruptedException && !stopped;
+  Setback failed(RunningAttempt attempt, Throwable thrown, boolean interruptedByUs, long now) {
+    boolean interrupted = thrown instanceof InterruptedException && !interruptedByUs;
     boolean late =
         !interrupted && !(thrown instanceof Error) && attempt.deadline().isExpiredAt(now);
     boolean outOfTime = late && deadline.isExpiredAt(now);
     Throwable failure = late && !outOfTime ? asTimeout(attempt, thrown) : thrown;
-    retrier.limits.reportFailure(failure);
+    retrier.limits.reportFailure(late ? asTimeout(attempt, failure) : failure);
     if (late) {
       retrier.latencies.cutShort();
     }
