@@ -13,7 +13,11 @@ final class Guarded {
     try {
       action.run();
     } catch (Throwable failure) {
-      log.warn("A cancel, release or listener action failed", failure);
+      report(failure);
     }
+  }
+
+  static void report(Throwable failure) {
+    log.warn("A cancel, release or listener action failed", failure);
   }
 }

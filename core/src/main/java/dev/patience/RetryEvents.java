@@ -56,12 +56,9 @@ final class RetryEvents {
         reason == Reason.ATTEMPTS_EXHAUSTED && countedRetries + 1 == policy.maxAttempts;
     if (isRejectedResult(failure) && contextRanOut) {
       tellResult((NoFailure) failure);
-      try {
-        context.onComplete();
-      } catch (MaxRetriesExceededException asked) {
-        return asked;
-      }
-    } else if (contextRanOut
+      return tellResultsRanOut();
+    }
+    if (contextRanOut
         || (reason == Reason.NOT_RETRYABLE
             && !(failure instanceof NoFailure)
             && !policy.retries(failure))) {
@@ -72,6 +69,17 @@ final class RetryEvents {
           reason == Reason.NOT_RETRYABLE
               ? new RetryOnIgnoredErrorEvent(name(), failure)
               : new RetryOnErrorEvent(name(), attempts, failure));
+    }
+    return null;
+  }
+
+  private @Nullable Throwable tellResultsRanOut() {
+    try {
+      context.onComplete();
+    } catch (MaxRetriesExceededException asked) {
+      return asked;
+    } catch (RuntimeException fromListener) {
+      Guarded.report(fromListener);
     }
     return null;
   }
