@@ -8,7 +8,7 @@ final class SystemClock implements Clock {
   static final Clock INSTANCE = new SystemClock();
 
   private final Workers workers = new Workers(this);
-  private final Timer timer = new Timer(Daemons.named("timer"), workers);
+  private final Timer timer = new Timer(Daemons.named("timer"), workers, Daemons.IDLE_NANOS);
 
   private SystemClock() {}
 

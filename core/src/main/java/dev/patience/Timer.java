@@ -21,12 +21,14 @@ final class Timer {
   private final AtomicLong wakeAt = new AtomicLong(System.nanoTime());
   private final ThreadFactory threads;
   private final Executor workers;
+  private final long idleNanos;
   private volatile @Nullable Thread thread;
   private volatile boolean armedLately;
 
-  Timer(ThreadFactory threads, Executor workers) {
+  Timer(ThreadFactory threads, Executor workers, long idleNanos) {
     this.threads = threads;
     this.workers = workers;
+    this.idleNanos = idleNanos;
     Arrays.setAll(stripes, i -> new AlarmHeap());
   }
 
@@ -75,7 +77,7 @@ final class Timer {
         LockSupport.parkNanos(this, sleep);
         continue;
       }
-      wakeAt.set(now + Daemons.IDLE_NANOS / 2);
+      wakeAt.set(now + idleNanos / 2);
       for (AlarmHeap stripe : stripes) {
         ringDue(stripe, now);
         stripe.earliest().ifPresent(this::wakeBy);
@@ -83,7 +85,7 @@ final class Timer {
       if (armedLately) {
         armedLately = false;
         lastBusy = now;
-      } else if (now - lastBusy >= Daemons.IDLE_NANOS && retire()) {
+      } else if (now - lastBusy >= idleNanos && retire()) {
         return;
       }
     }
