@@ -1,0 +1,36 @@
+package dev.patience.jdbc;
+
+import dev.patience.Deadline;
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+import org.checkerframework.checker.nullness.qual.Nullable;
+
+/** Gets a connection out of one kind of DataSource in time. */
+interface ConnectionSource {
+  /**
+   * Returns a connection before the earlier of this deadline and the current one.
+   *
+   * @throws dev.patience.DeadlineExceededException if that or the profile's limit passes first
+   */
+  Connection acquire(Deadline deadline, @Nullable Login login) throws SQLException;
+
+  /** Chooses by exact class, since a subclass may route by thread-local. */
+  static ConnectionSource of(DataSource target, Profile profile) {
+    Dialect driver = Dialect.ofOwnDataSource(target);
+    if (driver != null) {
+      return new DriverSource(target, driver, profile);
+    }
+    ConnectionSource fed = isHikari(target) ? HikariSource.feeding(target, profile) : null;
+    return fed != null ? fed : new CallerThreadSource(target, profile);
+  }
+
+  static String nameOf(DataSource target) {
+    String poolName = isHikari(target) ? HikariSource.nameOf(target) : null;
+    return poolName == null || poolName.isBlank() ? "database" : poolName;
+  }
+
+  private static boolean isHikari(DataSource target) {
+    return target.getClass().getName().equals("com.zaxxer.hikari.HikariDataSource");
+  }
+}

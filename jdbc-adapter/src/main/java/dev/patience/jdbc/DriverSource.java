@@ -1,0 +1,45 @@
+package dev.patience.jdbc;
+
+import dev.patience.Deadline;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import javax.sql.DataSource;
+import org.checkerframework.checker.nullness.qual.Nullable;
+
+/** A driver's own DataSource: each caller gets a new connection, made under its own deadline. */
+final class DriverSource implements ConnectionSource {
+  private final DataSource target;
+  private final Dialect dialect;
+  private final Profile profile;
+  private final Connector connector;
+
+  DriverSource(DataSource target, Dialect dialect, Profile profile) {
+    this.target = target;
+    this.dialect = dialect;
+    this.profile = profile;
+    this.connector = new Connector(profile.name);
+  }
+
+  @Override
+  public Connection acquire(Deadline deadline, @Nullable Login login) throws SQLException {
+    CompletableFuture<Connection> connecting =
+        connector.connect(
+            profile.retrier,
+            deadline.earliest(profile.startLimit()),
+            millis -> dialect.connect(target, login, millis),
+            Connector::discard);
+    try {
+      return connecting.get();
+    } catch (ExecutionException failed) {
+      Throwable failure = failed.getCause();
+      throw failure instanceof SQLException && !ConnectFailure.of(failure).mayPass()
+          ? SqlErrors.cannotConnect(profile.name, failure)
+          : SqlErrors.rethrown(failure == null ? failed : failure);
+    } catch (InterruptedException interrupt) {
+      Connector.abandon(connecting, Connector::discard);
+      throw SqlErrors.rethrown(interrupt);
+    }
+  }
+}

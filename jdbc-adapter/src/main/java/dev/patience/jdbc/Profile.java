@@ -1,0 +1,54 @@
+package dev.patience.jdbc;
+
+import dev.patience.Deadline;
+import dev.patience.Retrier;
+import java.time.Duration;
+import org.checkerframework.checker.nullness.qual.Nullable;
+
+/** How hard one DataSource tries to connect. */
+final class Profile {
+  private static final Duration PROVISIONED_LIMIT = Duration.ofSeconds(15);
+  private static final Duration SERVERLESS_LIMIT = Duration.ofSeconds(60);
+  private static final Duration SERVERLESS_LONGEST_WAIT = Duration.ofSeconds(2);
+  private static final Duration LONGEST_WAIT_FOR_WAITERS = Duration.ofMillis(500);
+
+  final String name;
+  final Retrier retrier;
+  /**
+   * For a pool that callers are waiting on. Its attempts serve them all, so no one deadline can say
+   * when to squeeze in a last one. They stay close together instead.
+   */
+  final Retrier forWaiters;
+
+  private final Duration limit;
+  private final String limitOrigin;
+
+  Profile(String name, boolean serverless, @Nullable Duration limit, @Nullable Retrier usersOwn) {
+    this.name = name;
+    this.limit = limit != null ? limit : serverless ? SERVERLESS_LIMIT : PROVISIONED_LIMIT;
+    this.limitOrigin = "the connect limit of " + name;
+    if (usersOwn != null) {
+      this.retrier = usersOwn;
+      this.forWaiters = usersOwn;
+    } else if (serverless) {
+      this.retrier = persistent(name, SERVERLESS_LONGEST_WAIT);
+      this.forWaiters = retrier;
+    } else {
+      this.retrier = Retrier.builder(name).overlap().build();
+      this.forWaiters = persistent(name, LONGEST_WAIT_FOR_WAITERS);
+    }
+  }
+
+  /** Returns the limit, counted from now. */
+  Deadline startLimit() {
+    return Deadline.after(limit, limitOrigin);
+  }
+
+  private static Retrier persistent(String name, Duration longestWait) {
+    return Retrier.builder(name)
+        .maxAttempts(Integer.MAX_VALUE)
+        .longestWait(longestWait)
+        .overlap()
+        .build();
+  }
+}

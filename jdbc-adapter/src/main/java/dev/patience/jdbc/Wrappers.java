@@ -1,0 +1,17 @@
+package dev.patience.jdbc;
+
+import java.sql.SQLException;
+import java.sql.Wrapper;
+
+/** Unwraps one level without relying on the wrapped object to answer for itself, as some do not. */
+final class Wrappers {
+  private Wrappers() {}
+
+  static <T> T unwrap(Wrapper wrapped, Class<T> type) throws SQLException {
+    return type.isInstance(wrapped) ? type.cast(wrapped) : wrapped.unwrap(type);
+  }
+
+  static boolean leadsTo(Wrapper wrapped, Class<?> type) throws SQLException {
+    return type.isInstance(wrapped) || wrapped.isWrapperFor(type);
+  }
+}

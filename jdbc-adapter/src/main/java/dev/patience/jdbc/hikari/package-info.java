@@ -1,0 +1,2 @@
+/** Builds a HikariCP pool that obeys its callers' deadlines. */
+package dev.patience.jdbc.hikari;
