@@ -1,0 +1,78 @@
+package dev.patience.http;
+
+
+import dev.patience.Deadline;
+import dev.patience.Retrier;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Function;
+import org.checkerframework.checker.nullness.qual.Nullable;
+
+/**
+ * For adapters: one wrapped client. A subclass reads that client's responses, and sends each
+ * request through a {@link ClientCall}, which makes every decision.
+ *
+ * @param <R> a response whose headers have arrived, and whose body is unread
+ */
+public abstract class ClientAdapter<R> {
+  final ClientPolicy policy;
+  final HostMap<Retrier> retriers;
+
+  /** Starts with nothing learned about any host. */
+  protected ClientAdapter(ClientPolicy policy) {
+    this.policy = Objects.requireNonNull(policy, "policy");
+    this.retriers =
+        new HostMap<>(target -> policy.retrier.forTarget(policy.retrier.name() + " " + target));
+  }
+
+  /**
+   * Prepares a call, under the earlier of this deadline and the current one.
+   *
+   * @param port negative for the scheme's default
+   * @param headers gives a request header's value in any letter case, or null
+   * @param replayable whether there is no body, or one of known length that can be sent again
+   */
+  public final ClientCall<R> newCall(
+      Deadline deadline,
+      String method,
+      String host,
+      int port,
+      Function<String, @Nullable String> headers,
+      boolean replayable) {
+    String name = host.toLowerCase(Locale.ROOT);
+    return new ClientCall<>(
+        this,
+        retriers.get(port < 0 ? name : name + ":" + port),
+        Deadline.current().earliest(deadline),
+        isIdempotent(method, headers),
+        replayable);
+  }
+
+  /** Returns the response's status code. */
+  protected abstract int status(R response);
+
+  /** Returns the first value of a response header in any letter case, or null. */
+  protected abstract @Nullable String header(R response, String name);
+
+  /** Frees a response that the caller will not get. It must not wait for the body. */
+  protected abstract void release(R response);
+
+  /** Returns the client's own timeout type, with no cause set. */
+  protected abstract IOException newTimeout(String message);
+
+  private static boolean isIdempotent(String method, Function<String, @Nullable String> headers) {
+    switch (method.toUpperCase(Locale.ROOT)) {
+      case "GET":
+      case "HEAD":
+      case "OPTIONS":
+      case "TRACE":
+      case "PUT":
+      case "DELETE":
+        return true;
+      default:
+        String key = headers.apply("Idempotency-Key");
+        return key != null && !key.isBlank();
+    }
+  }
+}

@@ -1,0 +1,97 @@
+package dev.patience.http.jdk;
+
+
+import com.sun.net.httpserver.Filter;
+import com.sun.net.httpserver.HttpExchange;
+import dev.patience.Deadline;
+import dev.patience.http.IncomingRequest;
+import dev.patience.http.ServerCall;
+import dev.patience.http.ServerPolicy;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Gives each request to a {@code com.sun.net.httpserver} context a {@link Deadline}. Add it before
+ * filters that should run under that deadline.
+ *
+ * <pre>{@code
+ * context.getFilters().add(new DeadlineHttpFilter(ServerPolicy.internal(Duration.ofSeconds(30))));
+ * }</pre>
+ */
+public final class DeadlineHttpFilter extends Filter {
+  private static final Logger log = LoggerFactory.getLogger(DeadlineHttpFilter.class);
+  private static final int NOT_ANSWERED = -1;
+  private static final int NO_BODY = -1;
+
+  private final ServerPolicy policy;
+
+  /** Creates a filter, which any number of contexts may share. */
+  public DeadlineHttpFilter(ServerPolicy policy) {
+    this.policy = Objects.requireNonNull(policy, "policy");
+  }
+
+  @Override
+  public String description() {
+    return "Gives each request a deadline";
+  }
+
+  @Override
+  public void doFilter(HttpExchange exchange, Chain chain) throws IOException {
+    ServerCall call = new ServerCall(policy, new Request(exchange));
+    if (call.deadline().isExpired()) {
+      answer(exchange, ServerCall.OUT_OF_TIME);
+      return;
+    }
+    DoNotRetryValues.install(exchange, call);
+    try (Deadline.Scope scope = call.deadline().attach()) {
+      chain.doFilter(exchange);
+    } catch (Exception failure) {
+      Optional<Integer> status = call.statusFor(failure);
+      // Once an answer has begun, only the server's hanging up tells the caller that it is cut.
+      if (status.isEmpty() || exchange.getResponseCode() != NOT_ANSWERED) {
+        throw failure;
+      }
+      log.warn("Answering {} to a request with {}", status.get(), call.deadline(), failure);
+      DoNotRetryValues.install(exchange, call);
+      answer(exchange, status.get());
+    }
+  }
+
+  private static void answer(HttpExchange exchange, int status) throws IOException {
+    exchange.sendResponseHeaders(status, NO_BODY);
+    exchange.close();
+  }
+
+  private static final class Request implements IncomingRequest {
+    private final HttpExchange exchange;
+
+    Request(HttpExchange exchange) {
+      this.exchange = exchange;
+    }
+
+    @Override
+    public String method() {
+      return exchange.getRequestMethod();
+    }
+
+    @Override
+    public String path() {
+      return exchange.getRequestURI().getPath();
+    }
+
+    @Override
+    public List<String> headers(String name) {
+      return Objects.requireNonNullElse(exchange.getRequestHeaders().get(name), List.of());
+    }
+
+    @Override
+    public InetAddress remoteAddress() {
+      return exchange.getRemoteAddress().getAddress();
+    }
+  }
+}
