@@ -37,4 +37,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Names resolve from a file that the tests own. The heap is too small for their largest bodies. -->
+          <argLine>-Xmx96m "-Djdk.net.hosts.file=${project.build.directory}/hosts" -Dsun.net.inetaddr.ttl=2</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

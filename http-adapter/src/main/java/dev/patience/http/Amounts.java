@@ -1,6 +1,5 @@
 package dev.patience.http;
 
-
 import java.util.concurrent.TimeUnit;
 
 /** Reads the numbers in headers. It never throws, since others choose the text. */

@@ -1,11 +1,11 @@
 package dev.patience.http;
 
-
 import dev.patience.Deadline;
 import dev.patience.Retrier;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
@@ -30,7 +30,7 @@ public abstract class ClientAdapter<R> {
    * Prepares a call, under the earlier of this deadline and the current one.
    *
    * @param port negative for the scheme's default
-   * @param headers gives a request header's value in any letter case, or null
+   * @param headers gives a request header's first value, in any letter case
    * @param replayable whether there is no body, or one of known length that can be sent again
    */
   public final ClientCall<R> newCall(
@@ -38,7 +38,7 @@ public abstract class ClientAdapter<R> {
       String method,
       String host,
       int port,
-      Function<String, @Nullable String> headers,
+      Function<String, Optional<String>> headers,
       boolean replayable) {
     String name = host.toLowerCase(Locale.ROOT);
     return new ClientCall<>(
@@ -61,7 +61,7 @@ public abstract class ClientAdapter<R> {
   /** Returns the client's own timeout type, with no cause set. */
   protected abstract IOException newTimeout(String message);
 
-  private static boolean isIdempotent(String method, Function<String, @Nullable String> headers) {
+  private static boolean isIdempotent(String method, Function<String, Optional<String>> headers) {
     switch (method.toUpperCase(Locale.ROOT)) {
       case "GET":
       case "HEAD":
@@ -71,8 +71,7 @@ public abstract class ClientAdapter<R> {
       case "DELETE":
         return true;
       default:
-        String key = headers.apply("Idempotency-Key");
-        return key != null && !key.isBlank();
+        return !headers.apply("Idempotency-Key").orElse("").isBlank();
     }
   }
 }

@@ -1,6 +1,5 @@
 package dev.patience.http;
 
-
 import dev.patience.Attempt;
 import dev.patience.Deadline;
 import java.util.Locale;

@@ -1,6 +1,5 @@
 package dev.patience.http;
 
-
 import dev.patience.Attempt;
 import dev.patience.CallRules;
 import dev.patience.Deadline;

@@ -1,6 +1,5 @@
 package dev.patience.http;
 
-
 import dev.patience.Retrier;
 import java.util.Objects;
 import java.util.function.Predicate;

@@ -1,6 +1,5 @@
 package dev.patience.http;
 
-
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import org.checkerframework.checker.nullness.qual.Nullable;

@@ -1,6 +1,5 @@
 package dev.patience.http;
 
-
 import dev.patience.GaveUp;
 import java.util.Locale;
 

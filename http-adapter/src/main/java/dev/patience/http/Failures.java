@@ -1,6 +1,5 @@
 package dev.patience.http;
 
-
 import java.io.IOException;
 import java.security.cert.CertificateException;
 import java.util.Objects;

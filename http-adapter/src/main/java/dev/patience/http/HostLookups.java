@@ -1,6 +1,5 @@
 package dev.patience.http;
 
-
 import dev.patience.Daemons;
 import java.net.InetAddress;
 import java.net.UnknownHostException;

@@ -1,6 +1,5 @@
 package dev.patience.http;
 
-
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;

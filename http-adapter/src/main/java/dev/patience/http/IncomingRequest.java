@@ -1,6 +1,5 @@
 package dev.patience.http;
 
-
 import java.net.InetAddress;
 import java.util.List;
 

@@ -1,6 +1,5 @@
 package dev.patience.http;
 
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

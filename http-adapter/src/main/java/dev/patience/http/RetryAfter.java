@@ -1,6 +1,5 @@
 package dev.patience.http;
 
-
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,6 +1,5 @@
 package dev.patience.http;
 
-
 import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
 import dev.patience.GaveUp;

@@ -1,6 +1,5 @@
 package dev.patience.http;
 
-
 import dev.patience.Deadline;
 import java.time.Duration;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.patience.http.jdk;
 
-
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;

@@ -1,6 +1,5 @@
 package dev.patience.http.jdk;
 
-
 import dev.patience.Alarm;
 import dev.patience.Deadline;
 import java.io.IOException;

@@ -1,6 +1,5 @@
 package dev.patience.http.jdk;
 
-
 import java.util.concurrent.CompletableFuture;
 
 /** Lets a future that derives from a call's future cancel that call, as Java 16's client does. */

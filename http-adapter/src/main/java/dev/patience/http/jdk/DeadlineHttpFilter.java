@@ -1,6 +1,5 @@
 package dev.patience.http.jdk;
 
-
 import com.sun.net.httpserver.Filter;
 import com.sun.net.httpserver.HttpExchange;
 import dev.patience.Deadline;

@@ -1,6 +1,5 @@
 package dev.patience.http.jdk;
 
-
 import com.sun.net.httpserver.HttpExchange;
 import dev.patience.http.ServerCall;
 import java.util.AbstractList;
@@ -27,7 +26,9 @@ final class DoNotRetryValues extends AbstractList<String> {
   }
 
   static void install(HttpExchange exchange, ServerCall call) {
-    exchange.getResponseHeaders().put(ServerCall.DO_NOT_RETRY, new DoNotRetryValues(exchange, call));
+    exchange
+        .getResponseHeaders()
+        .put(ServerCall.DO_NOT_RETRY, new DoNotRetryValues(exchange, call));
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.patience.http.jdk;
 
-
 import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
 import dev.patience.GaveUp;

@@ -1,6 +1,5 @@
 package dev.patience.http.jdk;
 
-
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;

@@ -1,6 +1,5 @@
 package dev.patience.http.jdk;
 
-
 import dev.patience.DeadlineExceededException;
 import dev.patience.http.ClientAttempt;
 import java.io.IOException;
@@ -180,7 +179,8 @@ final class Hop<T> implements BodyHandler<T> {
     }
     CompletableFuture<T> content = arrived.content();
     Futures.onFailure(content, exchange.call::bodyFailure);
-    return response.thenCombine(content, (last, all) -> new AssembledResponse<>(last, all, previous));
+    return response.thenCombine(
+        content, (last, all) -> new AssembledResponse<>(last, all, previous));
   }
 
   void release() {

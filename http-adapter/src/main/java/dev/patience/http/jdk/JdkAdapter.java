@@ -1,6 +1,5 @@
 package dev.patience.http.jdk;
 
-
 import dev.patience.Deadline;
 import dev.patience.http.ClientAdapter;
 import dev.patience.http.ClientCall;
@@ -22,7 +21,7 @@ final class JdkAdapter extends ClientAdapter<Hop<?>> {
         request.method(),
         request.uri().getHost(),
         request.uri().getPort(),
-        name -> request.headers().firstValue(name).orElse(null),
+        request.headers()::firstValue,
         request.bodyPublisher().map(body -> body.contentLength() >= 0).orElse(true));
   }
 

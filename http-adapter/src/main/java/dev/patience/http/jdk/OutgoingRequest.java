@@ -1,6 +1,5 @@
 package dev.patience.http.jdk;
 
-
 import dev.patience.http.ClientAttempt;
 import java.net.URI;
 import java.net.http.HttpClient;

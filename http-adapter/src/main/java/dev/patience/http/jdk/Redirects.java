@@ -1,6 +1,5 @@
 package dev.patience.http.jdk;
 
-
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -28,7 +27,9 @@ final class Redirects {
   static @Nullable HttpRequest next(
       HttpClient.Redirect policy, HttpRequest request, ResponseInfo response, int followed) {
     int status = response.statusCode();
-    if (policy == HttpClient.Redirect.NEVER || !STATUSES.contains(status) || followed + 1 >= LIMIT) {
+    if (policy == HttpClient.Redirect.NEVER
+        || !STATUSES.contains(status)
+        || followed + 1 >= LIMIT) {
       return null;
     }
     Optional<String> location = response.headers().firstValue("Location");

@@ -1,6 +1,5 @@
 package dev.patience.http.jdk;
 
-
 import dev.patience.Deadline;
 import dev.patience.http.HostLookups;
 import java.net.InetSocketAddress;

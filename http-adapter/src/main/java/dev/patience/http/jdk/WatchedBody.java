@@ -1,6 +1,5 @@
 package dev.patience.http.jdk;
 
-
 import dev.patience.http.ClientAttempt;
 import dev.patience.http.ClientCall;
 import java.io.IOException;
