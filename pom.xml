@@ -210,7 +210,7 @@
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
-          <version>2.22.2</version>
+          <version>3.0.0-M7</version>
           <configuration>
             <trimStackTrace>false</trimStackTrace>
             <forkedProcessTimeoutInSeconds>1800</forkedProcessTimeoutInSeconds>
