@@ -11,4 +11,39 @@
   <artifactId>patience-demo</artifactId>
   <description>Replays the incident, without and with Patience.</description>
 
+  <dependencies>
+    <dependency>
+      <groupId>dev.patience</groupId>
+      <artifactId>patience-jdbc-adapter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patience</groupId>
+      <artifactId>patience-http-adapter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patience</groupId>
+      <artifactId>patience-rig</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>info.picocli</groupId>
+      <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+  </dependencies>
 </project>

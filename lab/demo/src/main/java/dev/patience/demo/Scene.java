@@ -1,0 +1,19 @@
+package dev.patience.demo;
+
+/** The parts of the demo, in their default order. Each stands alone. */
+enum Scene {
+  INCIDENT {
+    @Override
+    void play(Stage stage) throws Exception {
+      new IncidentScene(stage).play();
+    }
+  },
+  FAULTS {
+    @Override
+    void play(Stage stage) throws Exception {
+      new FaultsScene(stage).play();
+    }
+  };
+
+  abstract void play(Stage stage) throws Exception;
+}
