@@ -29,6 +29,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -254,8 +255,10 @@ public abstract class ClientContract extends ClientFixture {
     }
   }
 
-  @Test
-  void aPostThatNeverLeftIsRetried() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aPostThatNeverLeftIsRetried(boolean http2) throws Exception {
+    setup.http2 = http2;
     try (Socket dead = refusingPort()) {
       String url = "http://127.0.0.1:" + dead.getLocalPort();
       Throwable failure = catchThrowable(() -> send(post(url).body(-1, () -> zeros(5))));
@@ -432,6 +435,7 @@ public abstract class ClientContract extends ClientFixture {
   }
 
   @Test
+  @Tag(ALONE)
   void bodiesLargerThanTheHeapStreamBothWays() throws Exception {
     RawServer server =
         serve(

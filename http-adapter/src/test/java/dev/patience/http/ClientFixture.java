@@ -12,14 +12,19 @@ import dev.patience.DeadlineExceededException;
 import dev.patience.Retrier;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.PasswordAuthentication;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.TestInfo;
 
 /** The servers, clients and assertions that the client contract's tests share. */
 public abstract class ClientFixture {
@@ -29,6 +34,10 @@ public abstract class ClientFixture {
   static final Duration AMPLE = ofSeconds(100);
   static final Duration MARGIN = ofSeconds(4);
   static final WireMockServer WIRE_MOCK = startWireMock();
+  /** The tag of a test that would starve others of the processor. */
+  static final String ALONE = "alone";
+
+  private static final ReadWriteLock TURNS = new ReentrantReadWriteLock();
   private static final AtomicInteger PATHS = new AtomicInteger();
   private static final Set<Class<?>> WARM = ConcurrentHashMap.newKeySet();
 
@@ -39,6 +48,7 @@ public abstract class ClientFixture {
 
   private final List<RawServer> servers = new ArrayList<>();
   private ClientDriver.Client client;
+  private Lock turn;
 
   ClientFixture(ClientDriver driver) {
     this.driver = driver;
@@ -46,22 +56,38 @@ public abstract class ClientFixture {
   }
 
   @BeforeEach
-  void warmUp() throws Exception {
+  void takeATurn(TestInfo test) throws Exception {
+    turn = test.getTags().contains(ALONE) ? TURNS.writeLock() : TURNS.readLock();
+    turn.lock();
     synchronized (WARM) {
-      if (WARM.add(driver.getClass())) {
-        ClientDriver.Setup secure = new ClientDriver.Setup();
-        secure.tls = Certificates.TRUSTING;
-        secure.http2 = true;
-        driver.open(secure).send(get(httpsUrl()).under(Deadline.after(AMPLE))).text();
+      if (WARM.add(getClass())) {
+        warmUp();
       }
     }
   }
 
   @AfterEach
   void leavesTheThreadClean() throws IOException {
+    turn.unlock();
     assertThat(Thread.interrupted()).isFalse();
     for (RawServer server : servers) {
       server.close();
+    }
+  }
+
+  /** Loads the code for TLS, HTTP/2, redirects and logins, which can take seconds. */
+  private void warmUp() throws Exception {
+    String location = "Location: /next";
+    String challenge = "WWW-Authenticate: Basic realm=\"test\"";
+    RawServer redirect = serve(r -> r.reply(r.number == 1 ? 302 : 200, "", location));
+    RawServer login = serve(r -> r.reply(r.number == 1 ? 401 : 200, "", challenge));
+    for (String url : List.of(httpsUrl(), redirect.url(), login.url())) {
+      ClientDriver.Setup all = new ClientDriver.Setup();
+      all.tls = Certificates.TRUSTING;
+      all.http2 = true;
+      all.followsRedirects = true;
+      all.login = url.equals(login.url()) ? new PasswordAuthentication("me", new char[1]) : null;
+      driver.open(all).send(post(url).under(Deadline.after(AMPLE))).text();
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.patience.http.jdk;
 
+import dev.patience.Alarm;
 import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
 import dev.patience.GaveUp;
@@ -58,7 +59,7 @@ final class Exchange<T> {
     try {
       return last.accept().get();
     } catch (InterruptedException interrupt) {
-      last.cancel();
+      last.cancel(interrupt);
       throw call.bodyFailure(interrupt);
     } catch (ExecutionException failed) {
       Throwable cause = failed.getCause();
@@ -74,14 +75,25 @@ final class Exchange<T> {
         call.executeAsync(attempt -> sendOnceAsync(new Hop<>(this, attempt, request)));
     CompletableFuture<HttpResponse<T>> result = new CancellingFuture<>();
     Futures.onFailure(attempts, result::completeExceptionally);
-    Object unused =
-        attempts.thenAccept(
-            last -> {
-              Futures.onFailure(result, failure -> last.cancel());
-              Futures.forward(own(last).accept(), result);
-            });
+    Object unused = attempts.thenAccept(last -> finishAsync(own(last), result));
     Futures.onFailure(result, failure -> attempts.cancel(true));
     return result;
+  }
+
+  private void finishAsync(Hop<T> last, CompletableFuture<HttpResponse<T>> result) {
+    // The body's own alarm ends with its last byte, but the result still has to pass through the
+    // user's subscriber and the common pool.
+    Alarm late =
+        call.bodyDeadline().onExpiry(() -> result.completeExceptionally(call.bodyTimeout()));
+    Object unused =
+        result.whenComplete(
+            (response, failure) -> {
+              late.cancel();
+              if (failure != null) {
+                last.cancel(failure);
+              }
+            });
+    Futures.forward(last.accept(), result);
   }
 
   private Hop<T> sendOnce(ClientAttempt attempt) throws IOException, InterruptedException {

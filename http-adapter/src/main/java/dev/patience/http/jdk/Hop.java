@@ -75,7 +75,7 @@ final class Hop<T> implements BodyHandler<T> {
         throw new DeadlineExceededException(attempt.deadline(), null);
       }
       if (failure instanceof InterruptedException || !isAccepted()) {
-        cancel();
+        cancel(failure);
         throw failure;
       }
       failed(failure);
@@ -191,11 +191,11 @@ final class Hop<T> implements BodyHandler<T> {
   }
 
   /** The caller has left: closes the connection in any phase. */
-  void cancel() {
+  void cancel(Throwable why) {
     abort();
     BoundedBody<T> arrived = body;
     if (arrived != null) {
-      arrived.cut(new CancellationException("The caller has left"));
+      arrived.cut(why);
     }
   }
 

@@ -21,6 +21,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandler;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpResponse.BodySubscribers;
 import java.net.http.HttpResponse.PushPromiseHandler;
 import java.net.http.HttpTimeoutException;
 import java.time.Duration;
@@ -29,9 +30,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
@@ -138,6 +141,25 @@ class DeadlineHttpClientTest {
       assertThat(send(async, asOn11, to(server).build(), BodyHandlers.ofString()).statusCode())
           .isEqualTo(200);
       assertThat(tracing.calls).containsExactly(List.of(async, Thread.currentThread()));
+    }
+  }
+
+  @Test
+  void theFutureCompletesOnTimeThoughTheResultIsStuckAfterTheLastByte() throws Exception {
+    CountDownLatch callerLeft = new CountDownLatch(1);
+    UnaryOperator<String> stuck =
+        body -> {
+          await().forever().until(() -> callerLeft.getCount() == 0);
+          return body;
+        };
+    BodyHandler<String> handler =
+        h -> BodySubscribers.mapping(BodyHandlers.ofString().apply(h), stuck);
+    try (RawServer server = RawServer.onRequest(request -> request.reply(200, "ok"));
+        Deadline.Scope scope = Deadline.after(ofSeconds(2)).attach()) {
+      assertThatThrownBy(wrapped().sendAsync(to(server).build(), handler)::get)
+          .hasCauseInstanceOf(HttpTimeoutException.class);
+    } finally {
+      callerLeft.countDown();
     }
   }
 
