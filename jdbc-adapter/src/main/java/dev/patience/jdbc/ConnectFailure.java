@@ -61,6 +61,10 @@ enum ConnectFailure {
 
   private static ConnectFailure ofLink(Throwable link) {
     if (link instanceof SQLException) {
+      // DriverManager gives this the state of a network failure.
+      if (String.valueOf(link.getMessage()).startsWith("No suitable driver")) {
+        return PERMANENT;
+      }
       return ofCodes(((SQLException) link).getSQLState(), ((SQLException) link).getErrorCode());
     }
     if (link instanceof CertificateException || link instanceof SSLPeerUnverifiedException) {

@@ -25,6 +25,10 @@ interface ConnectionSource {
     return fed != null ? fed : new CallerThreadSource(target, profile);
   }
 
+  static boolean isFed(DataSource target) {
+    return isHikari(target) && HikariFeeder.isUnder(target);
+  }
+
   static String nameOf(DataSource target) {
     String poolName = isHikari(target) ? HikariSource.nameOf(target) : null;
     return poolName == null || poolName.isBlank() ? "database" : poolName;

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.logging.Logger;
 import javax.sql.DataSource;
 import org.checkerframework.checker.nullness.qual.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * A DataSource that gives up when its caller does, and retries connecting until then.
@@ -166,12 +167,23 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
 
     /** Returns the DataSource. It connects at its first use. */
     public DeadlineDataSource build() {
+      if (target instanceof DeadlineDataSource || ConnectionSource.isFed(target)) {
+        warnOfIgnoredSettings();
+      }
       if (target instanceof DeadlineDataSource) {
         return (DeadlineDataSource) target;
       }
       String chosen = name == null ? ConnectionSource.nameOf(target) : name;
       Profile profile = new Profile(chosen, serverless, limit, retrier);
       return new DeadlineDataSource(target, ConnectionSource.of(target, profile));
+    }
+
+    private void warnOfIgnoredSettings() {
+      if (name != null || serverless || limit != null || retrier != null) {
+        LoggerFactory.getLogger(DeadlineDataSource.class)
+            .warn(
+                "This DataSource is wrapped already, and keeps the settings of its first wrapping");
+      }
     }
   }
 }

@@ -12,6 +12,7 @@ final class DialLog {
 
   private final Deque<Entry> entries = new ArrayDeque<>();
   private @Nullable Throwable lastFailure;
+  private long connectedAt = System.nanoTime();
 
   synchronized Entry start() {
     if (entries.size() == KEPT) {
@@ -29,7 +30,7 @@ final class DialLog {
 
   /** Tells of the attempts that were running at that time or later, counting from it. */
   synchronized String since(long time) {
-    StringJoiner text = new StringJoiner("; ", " Its latest attempts to connect: ", ".");
+    StringJoiner text = new StringJoiner("; ", " Meanwhile it tried to connect: ", ".");
     long now = System.nanoTime();
     for (Entry entry : entries) {
       long end = entry.outcome == null ? now : entry.endedAt;
@@ -63,7 +64,12 @@ final class DialLog {
       synchronized (DialLog.this) {
         endedAt = System.nanoTime();
         outcome = how;
-        lastFailure = failure;
+        if (failure == null) {
+          connectedAt = endedAt;
+          lastFailure = null;
+        } else if (startedAt - connectedAt >= 0) { // An attempt that was overtaken is old news.
+          lastFailure = failure;
+        }
       }
     }
   }

@@ -34,7 +34,7 @@ final class HikariFeeder implements DataSource, Refill.Pool {
       DataSource supplied = pool.getDataSource();
       if (supplied instanceof HikariFeeder) {
         HikariFeeder earlier = (HikariFeeder) supplied;
-        if (earlier.pool == pool) {
+        if (isUnder(pool)) {
           return earlier;
         }
         supplied = earlier.dialer.supplied; // The settings were copied from another pool.
@@ -48,6 +48,11 @@ final class HikariFeeder implements DataSource, Refill.Pool {
       pool.setInitializationFailTimeout(-1);
       return feeder;
     }
+  }
+
+  static boolean isUnder(DataSource pool) {
+    DataSource under = ((HikariDataSource) pool).getDataSource();
+    return under instanceof HikariFeeder && ((HikariFeeder) under).pool == pool;
   }
 
   @Override

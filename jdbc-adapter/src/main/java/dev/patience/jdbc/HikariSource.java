@@ -101,7 +101,7 @@ final class HikariSource implements ConnectionSource {
     PoolTimeout timeout =
         new PoolTimeout(
             String.format(
-                "The pool %s had no connection to give: %s of %s were open, and %s in use.%s",
+                "Waiting for the pool %s gave no connection: %s of %s were open, and %s in use.%s",
                 once.name(),
                 open,
                 dataSource.getMaximumPoolSize(),

@@ -59,7 +59,7 @@ final class HikariValidation extends ForwardingConnection {
 
   private void endValidation() throws SQLException {
     validating = false;
-    if (System.nanoTime() - silentAt >= 0) {
+    if (System.nanoTime() - silentAt >= 0 && delegate.isClosed()) {
       evictAll.run(); // Whatever cut this link, such as a firewall, has cut the other idle ones.
     }
     dialect.setReadTimeout(delegate, timeoutBefore);

@@ -85,9 +85,9 @@ final class Refill {
       }
     }
 
-    private void steer(Demand demand, long now) {
+    private void steer(Demand demand, long now) throws SQLException {
       if (round != null && round.isCompletedExceptionally()) {
-        noteFailure(round);
+        noteFailure(round, demand);
         round = null;
       }
       boolean empty = pool.isEmpty();
@@ -107,7 +107,8 @@ final class Refill {
       }
     }
 
-    private void noteFailure(CompletableFuture<Connection> failed) {
+    private void noteFailure(CompletableFuture<Connection> failed, Demand demand)
+        throws SQLException {
       try {
         failed.join();
       } catch (CompletionException wrapper) {
@@ -115,6 +116,10 @@ final class Refill {
         refused =
             !(failure instanceof DeadlineExceededException)
                 && !ConnectFailure.of(failure).mayPass();
+        if (demand == Demand.WAITERS && waiters.isEmpty()) {
+          // Someone uses the pool directly, and hears only of a failure that the pool has seen.
+          throw SqlErrors.rethrown(failure);
+        }
         if (refused && pool.isEmpty()) {
           waiters.releaseAll(failure);
         }

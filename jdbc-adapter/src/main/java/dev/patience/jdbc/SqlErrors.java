@@ -12,9 +12,13 @@ final class SqlErrors {
   private SqlErrors() {}
 
   static SQLTimeoutException outOfTime(DeadlineExceededException exceeded) {
-    String detail =
-        exceeded.getCause() instanceof PoolTimeout ? " " + exceeded.getCause().getMessage() : "";
-    return new SQLTimeoutException(exceeded.getMessage() + detail, TIMEOUT_EXPIRED, exceeded);
+    Throwable cause = exceeded.getCause();
+    return outOfTime(exceeded, cause instanceof PoolTimeout ? " " + cause.getMessage() : "");
+  }
+
+  private static SQLTimeoutException outOfTime(DeadlineExceededException exceeded, String detail) {
+    String sentence = String.valueOf(exceeded.getMessage()).replaceFirst("\\.?$", ".");
+    return new SQLTimeoutException(sentence + detail, TIMEOUT_EXPIRED, exceeded);
   }
 
   /** For a failure that no retry can mend. It keeps the driver's state and code. */
@@ -22,7 +26,10 @@ final class SqlErrors {
     String message = name + " cannot connect, and trying again would not help: ";
     SQLException driver = cause instanceof SQLException ? (SQLException) cause : new SQLException();
     return new SQLNonTransientConnectionException(
-        message + describe(cause), driver.getSQLState(), driver.getErrorCode(), cause);
+        message + describe(cause) + ". The cause says why.",
+        driver.getSQLState(),
+        driver.getErrorCode(),
+        cause);
   }
 
   /** Returns the failure's type and codes. */
@@ -37,7 +44,8 @@ final class SqlErrors {
     }
     SQLException sql = (SQLException) failure;
     String state = sql.getSQLState() == null ? "" : sql.getSQLState();
-    return sql.getErrorCode() == 0 ? state : state + "/" + sql.getErrorCode();
+    String code = Integer.toString(sql.getErrorCode());
+    return code.equals("0") || code.equals(state) ? state : state + "/" + code;
   }
 
   /** Throws an unchecked failure, and returns any other as an SQLException. Keeps an interrupt. */

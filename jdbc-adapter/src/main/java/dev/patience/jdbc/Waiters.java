@@ -15,6 +15,10 @@ final class Waiters {
     return waiter;
   }
 
+  boolean isEmpty() {
+    return byThread.isEmpty();
+  }
+
   boolean includeThisThread() {
     return byThread.containsKey(Thread.currentThread());
   }

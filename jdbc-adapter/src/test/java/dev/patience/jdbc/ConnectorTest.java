@@ -144,4 +144,16 @@ class ConnectorTest {
     assertThatThrownBy(() -> builder.limit(ofSeconds(0))).hasMessageContaining("limit");
     assertThatThrownBy(() -> builder.name(" ")).hasMessageContaining("name");
   }
+
+  @Test
+  void theFailureOfAnAttemptThatWasOvertakenIsNotTheLastFailure() throws InterruptedException {
+    DialLog log = new DialLog();
+    DialLog.Entry silent = log.start();
+    Thread.sleep(1);
+
+    log.start().connected();
+    silent.failed(new SQLException());
+
+    assertThat(log.lastFailure()).isNull();
+  }
 }

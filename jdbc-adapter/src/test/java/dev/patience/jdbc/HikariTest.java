@@ -19,6 +19,7 @@ import dev.patience.jdbc.hikari.DeadlineHikari;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientConnectionException;
 import java.util.List;
@@ -292,6 +293,49 @@ class HikariTest {
       assertThatThrownBy(db::getConnection).hasMessageContaining("closed");
     } finally {
       callers.shutdown();
+    }
+  }
+
+  @Test
+  void aSlowAnswerToAPingCondemnsNothing() throws Exception {
+    try (Fixture rig = new Fixture(Server.POSTGRES)) {
+      DeadlineDataSource db =
+          rig.wrap(
+              rig.hikari(
+                  pool -> {
+                    pool.setMaximumPoolSize(1);
+                    pool.setValidationTimeout(5000);
+                  }));
+      String before = backend(db);
+      Thread.sleep(600);
+      rig.proxy.lag(ofMillis(4550));
+
+      db.getConnection().close();
+
+      rig.proxy.lag(ofMillis(0));
+      assertThat(backend(db)).isEqualTo(before);
+    }
+  }
+
+  @Test
+  void aUrlWithNoDriverFailsAtOnce() throws SQLException {
+    try (Fixture rig = new Fixture(Server.H2)) {
+      DeadlineDataSource db = rig.wrap(rig.hikari(pool -> pool.setJdbcUrl("jdbc:nope://x")));
+
+      assertThatThrownBy(db::getConnection)
+          .isInstanceOf(SQLNonTransientConnectionException.class)
+          .hasRootCauseMessage("No suitable driver");
+    }
+  }
+
+  @Test
+  void codeThatKeptThePoolStillLearnsOfAWrongPassword() throws SQLException {
+    try (Fixture rig = new Fixture(Server.POSTGRES)) {
+      HikariDataSource pool = rig.hikari(settings -> settings.setPassword("wrong"));
+      pool.setConnectionTimeout(2500);
+      rig.wrap(pool);
+
+      assertThatThrownBy(pool::getConnection).hasCauseInstanceOf(PSQLException.class);
     }
   }
 
