@@ -239,7 +239,11 @@ final class AsyncCall<T> {
 
   private final class Try extends RunningAttempt {
     Try(long now) {
-      super(call.nextAttemptNumber(), call.retrier.limits.forAttempt(call.deadline, now), now);
+      super(
+          call.nextAttemptNumber(),
+          call.retrier.limits.forAttempt(call.deadline, now),
+          call.deadline,
+          now);
     }
 
     void launch() {

@@ -8,6 +8,9 @@ public interface Attempt {
   /** Returns the call's deadline, or the attempt's own timeout if that comes first. */
   Deadline deadline();
 
+  /** Returns the whole call's deadline: the caller's, or the total limit if that comes first. */
+  Deadline callDeadline();
+
   /**
    * Registers a way to stop the work, such as closing its socket. It runs on a worker thread if the
    * attempt runs out of time, or if an async call no longer needs it. If that has happened already,

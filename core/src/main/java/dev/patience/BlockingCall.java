@@ -100,7 +100,11 @@ final class BlockingCall {
     private @Nullable Thread toInterrupt;
 
     Try(Call<?> call, long now) {
-      super(call.nextAttemptNumber(), call.retrier.limits.forAttempt(call.deadline, now), now);
+      super(
+          call.nextAttemptNumber(),
+          call.retrier.limits.forAttempt(call.deadline, now),
+          call.deadline,
+          now);
       this.toInterrupt = call.retrier.interrupts ? Thread.currentThread() : null;
     }
 

@@ -45,7 +45,7 @@ final class Call<T> {
       NoFailure rejection = new NoFailure(verdict.what, false, null);
       return new Setback(rejection, verdict.stop, verdict.requestedWait);
     }
-    if (retrier.policy.rejects(result)) {
+    if (!rules.hidesResults && retrier.policy.rejects(result)) {
       history().timeline.add(attempt, "rejected result", now);
       return new Setback(new NoFailure("rejected result", true, result), null, 0);
     }

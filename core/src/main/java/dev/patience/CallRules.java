@@ -20,18 +20,22 @@ import org.checkerframework.checker.nullness.qual.Nullable;
  */
 public final class CallRules<T> {
   private static final CallRules<Object> DEFAULTS =
-      new CallRules<>(result -> Verdict.accept(), failure -> Verdict.retry(""), null, () -> true);
+      new CallRules<>(
+          result -> Verdict.accept(), failure -> Verdict.retry(""), null, () -> true, false);
 
   final Function<? super T, Verdict> results;
   final Function<Throwable, Verdict> failures;
   final BooleanSupplier mayOverlap;
+  final boolean hidesResults;
   private final @Nullable Consumer<? super T> release;
 
   private CallRules(
       Function<? super T, Verdict> results,
       Function<Throwable, Verdict> failures,
       @Nullable Consumer<? super T> release,
-      BooleanSupplier mayOverlap) {
+      BooleanSupplier mayOverlap,
+      boolean hidesResults) {
+    this.hidesResults = hidesResults;
     this.results = Objects.requireNonNull(results, "results");
     this.failures = Objects.requireNonNull(failures, "failures");
     this.release = release;
@@ -46,12 +50,12 @@ public final class CallRules<T> {
 
   /** Judges each result. When retries stop on a result, the caller gets that result. */
   public CallRules<T> judgingResults(Function<? super T, Verdict> judge) {
-    return new CallRules<>(judge, failures, release, mayOverlap);
+    return new CallRules<>(judge, failures, release, mayOverlap, hidesResults);
   }
 
   /** Judges each failure. It is retried only if the retrier's predicate agrees too. */
   public CallRules<T> judgingFailures(Function<Throwable, Verdict> judge) {
-    return new CallRules<>(results, judge, release, mayOverlap);
+    return new CallRules<>(results, judge, release, mayOverlap, hidesResults);
   }
 
   /**
@@ -61,12 +65,19 @@ public final class CallRules<T> {
    */
   public CallRules<T> releasing(Consumer<? super T> release) {
     return new CallRules<>(
-        results, failures, Objects.requireNonNull(release, "release"), mayOverlap);
+        results, failures, Objects.requireNonNull(release, "release"), mayOverlap, hidesResults);
   }
 
   /** Lets an overlapping retrier start an attempt beside a running one only while this holds. */
   public CallRules<T> overlappingWhile(BooleanSupplier condition) {
-    return new CallRules<>(results, failures, release, condition);
+    return new CallRules<>(results, failures, release, condition, hidesResults);
+  }
+
+  /**
+   * For adapters: skips the Retry's result predicate, for results of a type that users never see.
+   */
+  public CallRules<T> hidingResults() {
+    return new CallRules<>(results, failures, release, mayOverlap, true);
   }
 
   boolean releases() {

@@ -14,16 +14,18 @@ abstract class RunningAttempt extends TimerEntry implements Attempt {
   final int giveUpsBefore = GaveUp.sequence();
   private final int number;
   private final Deadline deadline;
+  private final Deadline callDeadline;
 
   // Guarded by this.
   private @Nullable List<Runnable> cancelActions;
   private boolean ended;
   private boolean stopped;
 
-  RunningAttempt(int number, Deadline deadline, long startedAt) {
+  RunningAttempt(int number, Deadline deadline, Deadline callDeadline, long startedAt) {
     super(deadline.expiresAt());
     this.number = number;
     this.deadline = deadline;
+    this.callDeadline = callDeadline;
     this.startedAt = startedAt;
   }
 
@@ -35,6 +37,11 @@ abstract class RunningAttempt extends TimerEntry implements Attempt {
   @Override
   public final Deadline deadline() {
     return deadline;
+  }
+
+  @Override
+  public final Deadline callDeadline() {
+    return callDeadline;
   }
 
   @Override
