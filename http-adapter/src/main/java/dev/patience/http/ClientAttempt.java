@@ -4,6 +4,7 @@ import dev.patience.Attempt;
 import dev.patience.Deadline;
 import java.util.Locale;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** For adapters: one try at a {@link ClientCall}, up to the response's headers. */
 public final class ClientAttempt {
@@ -24,15 +25,27 @@ public final class ClientAttempt {
     return attempt.deadline();
   }
 
+  Deadline callDeadline() {
+    return attempt.callDeadline();
+  }
+
   /** Registers a way to close the connection. See {@link Attempt#onTimeout}. */
   public void onTimeout(Runnable cancel) {
     attempt.onTimeout(cancel);
   }
 
-  /** Gives the deadline header for this host, if there is to be one. Replace any stale value. */
-  public void stamp(String host, BiConsumer<String, String> setHeader) {
-    if (deadline().isBounded() && policy.headerHosts.test(host.toLowerCase(Locale.ROOT))) {
+  /**
+   * Sets the deadline header if this host gets one, or removes a stale one if there is no deadline.
+   */
+  public void stamp(
+      String host, BiConsumer<String, String> setHeader, Consumer<String> removeHeader) {
+    if (!policy.headerHosts.test(host.toLowerCase(Locale.ROOT))) {
+      return;
+    }
+    if (deadline().isBounded()) {
       setHeader.accept(policy.header.sentAs, policy.header.format(deadline().remaining()));
+    } else {
+      removeHeader.accept(policy.header.sentAs);
     }
   }
 

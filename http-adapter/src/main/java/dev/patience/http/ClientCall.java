@@ -89,14 +89,19 @@ public final class ClientCall<R> {
 
   /** Returns when the response's body is due. An attempt timeout does not apply to it. */
   public Deadline bodyDeadline() {
-    // With no attempt timeout, an attempt's deadline is the call's, the total limit included.
+
     ClientAttempt attempt = latest;
-    return attempt == null || retrier.timeLimiter().isPresent() ? deadline : attempt.deadline();
+    return attempt == null ? deadline : attempt.callDeadline();
   }
 
   /** Returns what the response's body fails with when its deadline passes. */
   public IOException bodyTimeout() {
-    return bodyFailure(timeout(new DeadlineExceededException(bodyDeadline(), null)));
+    Deadline due = bodyDeadline();
+    IOException timeout =
+        adapter.newTimeout(
+            retrier.name() + " ran out of time in the response's body: " + due + " has passed");
+    timeout.initCause(new DeadlineExceededException(due, null));
+    return bodyFailure(timeout);
   }
 
   /** Marks a failure of the response's body, so that no outer retrier repeats a write. */
@@ -119,6 +124,7 @@ public final class ClientCall<R> {
   private CallRules<R> rules() {
     return CallRules.<R>defaults()
         .judgingResults(this::judgeResponse)
+        .hidingResults()
         .judgingFailures(this::judgeFailure)
         .releasing(adapter::release)
         .overlappingWhile(() -> false);

@@ -40,7 +40,14 @@ public final class ServerCall {
    */
   public Optional<Integer> statusFor(Throwable failure) {
     GaveUp.find(failure).ifPresent(this::heard);
-    if (deadline.isExpired() || Failures.causedBy(failure, DeadlineExceededException.class)) {
+    return Failures.causedBy(failure, DeadlineExceededException.class)
+        ? Optional.of(OUT_OF_TIME)
+        : statusForNoAnswer();
+  }
+
+  /** As {@link #statusFor}, for a handler that ends the request with no answer and no failure. */
+  public Optional<Integer> statusForNoAnswer() {
+    if (deadline.isExpired()) {
       return Optional.of(OUT_OF_TIME);
     }
     return spentRetries == null ? Optional.empty() : Optional.of(500);

@@ -16,6 +16,9 @@ import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
 import dev.patience.GaveUp;
 import dev.patience.OutcomeUnknown;
+import dev.patience.Retrier;
+import io.github.resilience4j.retry.Retry;
+import io.github.resilience4j.retry.RetryConfig;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -195,6 +198,35 @@ public abstract class ClientContract extends ClientFixture {
     assertThat(server.requests()).hasSize(2);
     assertThat(Long.parseLong(server.requests().get(1).header(HEADER))).isBetween(1L, 1500L);
     await().until(server.requests().get(0).peer.socket::isClosed);
+  }
+
+  @Test
+  void aTotalLimitBesideAnAttemptTimeoutBoundsTheBodyAndSaysWhere() throws Exception {
+    setup.policy =
+        setup.policy.retrier(
+            quickRetries().attemptTimeout(SHORT).totalLimit(SHORT.multipliedBy(2)).build());
+    RawServer server =
+        serve(
+            request -> {
+              request.peer.write(RawServer.head(200, 2));
+              request.peer.hang();
+            });
+    client();
+    long start = System.nanoTime();
+    assertThatThrownBy(() -> send(get(server.url())).text())
+        .isInstanceOf(driver.timeoutType())
+        .hasMessageContaining("127.0.0.1:" + server.port())
+        .hasMessageContaining("response's body");
+    assertThat(since(start)).isBetween(SHORT.multipliedBy(2), SHORT.multipliedBy(2).plus(MARGIN));
+  }
+
+  @Test
+  void aRetrysResultPredicateIsSkipped() throws Exception {
+    RetryConfig config = RetryConfig.<String>custom().retryOnResult(String::isEmpty).build();
+    setup.policy = setup.policy.retrier(Retrier.builder(Retry.of("own", config)).build());
+    RawServer server = serve(request -> request.reply(request.number == 1 ? 503 : 200, "ok"));
+    assertThat(send(get(server.url())).text()).isEqualTo("ok");
+    assertThat(server.requests()).hasSize(2);
   }
 
   @Test

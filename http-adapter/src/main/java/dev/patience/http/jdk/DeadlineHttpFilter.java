@@ -10,9 +10,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Gives each request to a {@code com.sun.net.httpserver} context a {@link Deadline}. Add it before
@@ -23,9 +20,6 @@ import org.slf4j.LoggerFactory;
  * }</pre>
  */
 public final class DeadlineHttpFilter extends Filter {
-  private static final Logger log = LoggerFactory.getLogger(DeadlineHttpFilter.class);
-  private static final int NOT_ANSWERED = -1;
-  private static final int NO_BODY = -1;
 
   private final ServerPolicy policy;
 
@@ -42,28 +36,23 @@ public final class DeadlineHttpFilter extends Filter {
   @Override
   public void doFilter(HttpExchange exchange, Chain chain) throws IOException {
     ServerCall call = new ServerCall(policy, new Request(exchange));
+    FallbackAnswer fallback = new FallbackAnswer(exchange, call);
     if (call.deadline().isExpired()) {
-      answer(exchange, ServerCall.OUT_OF_TIME);
+      fallback.send(ServerCall.OUT_OF_TIME);
       return;
     }
     DoNotRetryValues.install(exchange, call);
+    boolean failed = true;
     try (Deadline.Scope scope = call.deadline().attach()) {
-      chain.doFilter(exchange);
+      chain.doFilter(fallback.exchangeForChain());
+      failed = false;
     } catch (Exception failure) {
-      Optional<Integer> status = call.statusFor(failure);
-      // Once an answer has begun, only the server's hanging up tells the caller that it is cut.
-      if (status.isEmpty() || exchange.getResponseCode() != NOT_ANSWERED) {
+      if (!fallback.answerFailure(failure)) {
         throw failure;
       }
-      log.warn("Answering {} to a request with {}", status.get(), call.deadline(), failure);
-      DoNotRetryValues.install(exchange, call);
-      answer(exchange, status.get());
+    } finally {
+      fallback.chainEnded(failed);
     }
-  }
-
-  private static void answer(HttpExchange exchange, int status) throws IOException {
-    exchange.sendResponseHeaders(status, NO_BODY);
-    exchange.close();
   }
 
   private static final class Request implements IncomingRequest {

@@ -38,8 +38,14 @@ final class OutgoingRequest extends HttpRequest {
             request,
             exchange.transport.timeout(request, attempt.deadline()),
             request.bodyPublisher().map(body -> new WatchedBody(body, attempt, exchange.call)));
-    attempt.stamp(request.uri().getHost(), outgoing::setHeader);
+    attempt.stamp(request.uri().getHost(), outgoing::setHeader, outgoing::removeHeader);
     return outgoing;
+  }
+
+  private void removeHeader(String name) {
+    if (headers.firstValue(name).isPresent()) {
+      headers = HttpHeaders.of(headers.map(), (other, anyValue) -> !other.equalsIgnoreCase(name));
+    }
   }
 
   private void setHeader(String name, String value) {

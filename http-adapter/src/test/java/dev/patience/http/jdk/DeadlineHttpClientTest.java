@@ -294,4 +294,15 @@ class DeadlineHttpClientTest {
       return client.executor();
     }
   }
+
+  @Test
+  void aRequestResentWithNoDeadlineCarriesNoOldHeader() throws Exception {
+    try (RawServer server = RawServer.onRequest(r -> r.reply(200, "ok"))) {
+      HttpClient client = wrapped();
+      HttpRequest sent = send(false, client, to(server).build(), BodyHandlers.ofString()).request();
+      client.send(sent, BodyHandlers.ofString());
+      assertThat(server.requests().get(0).header("Request-Timeout-Ms")).isNotNull();
+      assertThat(server.requests().get(1).header("Request-Timeout-Ms")).isNull();
+    }
+  }
 }
