@@ -108,7 +108,7 @@ public final class Postgres implements Database {
         "--pgdata=data",
         "--username=" + user(),
         "--pwfile=password",
-        "--auth=scram-sha-256",
+        "--auth=md5", // SCRAM is slow on purpose, which would swamp the timing of a handshake.
         "--encoding=UTF8",
         "--locale=C",
         "--no-sync");
