@@ -17,13 +17,18 @@ final class BlockingCall {
       Try attempt = new Try(call, now);
       T result = null;
       Throwable failure = null;
-      try (Deadline.Scope scope = ScopeStack.push(attempt.deadline())) {
+      // Most attempts have the caller's own deadline, and can share its scope.
+      ScopeStack shared = ScopeStack.holding(attempt.deadline());
+      try (Deadline.Scope scope = shared == null ? ScopeStack.push(attempt.deadline()) : null) {
         if (call.retrier.interrupts) {
           attempt.watch();
         }
         result = operation.run(attempt);
       } catch (Throwable thrown) {
         failure = thrown;
+      }
+      if (shared != null) {
+        shared.discardInnerScopes();
       }
       boolean interruptedByUs = attempt.finish();
 

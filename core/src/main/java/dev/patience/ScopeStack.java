@@ -13,7 +13,7 @@ final class ScopeStack implements Deadline.Scope {
   private static final ThreadLocal<Object[]> TOP =
       ThreadLocal.withInitial(() -> new Object[] {null, Thread.currentThread()});
 
-  // Three fields make 24 bytes. A fourth would make 32, twice in every call.
+  // Three fields make 24 bytes. A fourth would make 32, in every call.
   private final @Nullable ScopeStack outer;
   private final Deadline deadline;
   /** The slot of the thread that opened this scope, or null once it is closed. */
@@ -44,6 +44,12 @@ final class ScopeStack implements Deadline.Scope {
     return new ScopeStack(slot, top, top == null ? deadline : top.deadline.earliest(deadline));
   }
 
+  /** Returns the innermost scope, if it holds that very deadline. */
+  static @Nullable ScopeStack holding(Deadline deadline) {
+    ScopeStack top = top(TOP.get());
+    return top != null && top.deadline == deadline ? top : null;
+  }
+
   private static @Nullable ScopeStack top(Object[] slot) {
     ScopeStack top = (ScopeStack) slot[0];
     while (top != null && top.slot == null) {
@@ -60,7 +66,7 @@ final class ScopeStack implements Deadline.Scope {
       return;
     }
     if (owners[1] == Thread.currentThread()) {
-      discardInnerScopes(owners);
+      discardInnerScopes();
       owners[0] = outer;
     } else {
       // Only the owner may touch its stack. It drops this scope when it sees that it is closed.
@@ -69,8 +75,10 @@ final class ScopeStack implements Deadline.Scope {
     slot = null;
   }
 
-  private void discardInnerScopes(Object[] owners) {
-    ScopeStack inner = (ScopeStack) owners[0];
+  /** Call it on the owner's thread. */
+  void discardInnerScopes() {
+    Object[] owners = slot;
+    ScopeStack inner = owners == null ? null : (ScopeStack) owners[0];
     for (; inner != this && inner != null; inner = inner.outer) {
       if (inner.slot != null) {
         inner.slot = null;
