@@ -49,6 +49,10 @@ final class Fixture implements AutoCloseable {
     return pool.create(server, url(), database.user(), database.password());
   }
 
+  DataSource bare(Pool pool, int size) {
+    return pool.create(server, url(), database.user(), database.password(), size);
+  }
+
   DeadlineDataSource wrap(Pool pool) {
     return wrap(bare(pool));
   }

@@ -27,6 +27,14 @@ final class Loopback {
     return probe.getLocalPort();
   }
 
+  static boolean accepts(int port) {
+    try (Socket probe = new Socket(HOST, port)) {
+      return true;
+    } catch (IOException refused) {
+      return false;
+    }
+  }
+
   /** Closes with a TCP reset instead of an orderly end. */
   static void reset(Socket socket) {
     try {

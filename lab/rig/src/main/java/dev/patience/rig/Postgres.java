@@ -15,11 +15,12 @@ public final class Postgres implements Database {
           " -c ",
           "-h " + Loopback.HOST,
           "unix_socket_directories=''",
-          "max_connections=200",
+          "max_connections=300",
           "shared_buffers=32MB",
           "fsync=off");
 
   private static @Nullable Postgres shared;
+  private static @Nullable Postgres sharedWithTls;
 
   private final Path programs =
       Programs.installed().directoryOf("initdb", "/usr/lib/postgresql", "postgresql");
@@ -27,11 +28,19 @@ public final class Postgres implements Database {
   private final String password = UUID.randomUUID().toString();
   private final int port = Loopback.freePort();
 
-  private Postgres() {}
+  private final boolean tls;
+
+  private Postgres(boolean tls) {
+    this.tls = tls;
+  }
 
   /** Starts a server of the caller's own, to be closed. */
   public static Postgres create() {
-    Postgres postgres = new Postgres();
+    return create(false);
+  }
+
+  private static Postgres create(boolean tls) {
+    Postgres postgres = new Postgres(tls);
     Threads.atExit(postgres::close);
     postgres.initialize();
     postgres.start();
@@ -46,6 +55,16 @@ public final class Postgres implements Database {
     return shared;
   }
 
+  /**
+   * As {@link #shared}, but another server, with a self-signed certificate. Its URLs demand TLS.
+   */
+  public static synchronized Postgres sharedWithTls() {
+    if (sharedWithTls == null) {
+      sharedWithTls = create(true);
+    }
+    return sharedWithTls;
+  }
+
   /** Starts the stopped server on its old port, and returns when it takes connections. */
   public synchronized void start() {
     if (!isRunning()) {
@@ -56,7 +75,7 @@ public final class Postgres implements Database {
           "--wait",
           "--log=" + ServerDirectory.LOG,
           "-o",
-          SETTINGS + " -p " + port);
+          SETTINGS + " -c ssl=" + tls + " -p " + port);
     }
   }
 
@@ -77,7 +96,13 @@ public final class Postgres implements Database {
 
   @Override
   public String url(int port, String database) {
-    return "jdbc:postgresql://" + Loopback.HOST + ":" + port + "/" + database;
+    return "jdbc:postgresql://"
+        + Loopback.HOST
+        + ":"
+        + port
+        + "/"
+        + database
+        + (tls ? "?sslmode=require" : "");
   }
 
   @Override
@@ -112,6 +137,11 @@ public final class Postgres implements Database {
         "--encoding=UTF8",
         "--locale=C",
         "--no-sync");
+    if (tls) {
+      String request =
+          "req -x509 -newkey rsa:2048 -nodes -subj /CN=rig -keyout data/server.key -out data/server.crt";
+      directory.run(Programs.installed().find("openssl", "openssl"), request.split(" "));
+    }
   }
 
   private boolean isRunning() {

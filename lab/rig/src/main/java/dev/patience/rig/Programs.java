@@ -42,21 +42,37 @@ final class Programs {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    throw missing(program, versionsRoot + "/*/bin", debianPackage);
+  }
+
+  /** Seeks a program on the PATH, then in /usr/sbin, which an ordinary user's PATH lacks. */
+  Path find(String program, String debianPackage) {
+    return Stream.concat(path(), Stream.of(Path.of("/usr/sbin")))
+        .map(directory -> directory.resolve(program))
+        .filter(Files::isExecutable)
+        .findFirst()
+        .orElseThrow(() -> missing(program, "/usr/sbin", debianPackage));
+  }
+
+  private Stream<Path> path() {
+    return Stream.of(environment.getOrDefault("PATH", "").split(File.pathSeparator, -1))
+        .map(Path::of);
+  }
+
+  private RuntimeException missing(String program, String place, String debianPackage) {
     String advice =
         String.format(
-            "%s is neither on the PATH nor in %s/*/bin. Install it: apt-get install %s",
-            program, versionsRoot, debianPackage);
+            "%s is neither on the PATH nor in %s. Install it: apt-get install %s",
+            program, place, debianPackage);
     if (environment.containsKey(REQUIRE_SERVERS)) {
-      throw new IllegalStateException(REQUIRE_SERVERS + " is set, but " + advice);
+      return new IllegalStateException(REQUIRE_SERVERS + " is set, but " + advice);
     }
-    throw new TestAbortedException(advice);
+    return new TestAbortedException(advice);
   }
 
   private List<Path> candidates(Path versionsRoot) throws IOException {
     List<Path> directories = new ArrayList<>();
-    Stream.of(environment.getOrDefault("PATH", "").split(File.pathSeparator, -1))
-        .map(Path::of)
-        .forEach(directories::add);
+    path().forEach(directories::add);
     if (Files.isDirectory(versionsRoot)) {
       try (Stream<Path> versions = Files.list(versionsRoot)) {
         versions

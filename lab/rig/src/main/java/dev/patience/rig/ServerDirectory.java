@@ -12,7 +12,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.checkerframework.checker.nullness.qual.Nullable;
 
 /**
  * A private temporary directory in which a server's programs run. Servers refuse to run as root, so
@@ -24,9 +26,11 @@ final class ServerDirectory {
 
   private static final String UNPRIVILEGED_USER = "nobody";
   private static final int PROGRAM_TIMEOUT_SECONDS = 90;
+  private static final long POLL_NANOS = 20_000_000;
 
   private final Path path;
   private final boolean asRoot;
+  private @Nullable Process serving;
 
   ServerDirectory(String server) {
     try {
@@ -64,12 +68,50 @@ final class ServerDirectory {
               .join();
       if (!succeeded) {
         process.destroy();
-        String log = new String(Files.readAllBytes(path.resolve(LOG)), UTF_8);
-        throw new IllegalStateException(program + " failed:\n" + log);
+        throw failed(program);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Starts a server that stays in the foreground, unless it runs, and waits for its port. */
+  void serve(int port, Path program, String... arguments) {
+    if (serving != null) {
+      return;
+    }
+    try {
+      Process process = launch(program, arguments);
+      serving = process;
+      long start = System.nanoTime();
+      while (!Loopback.accepts(port)) {
+        if (!process.isAlive()
+            || System.nanoTime() - start > SECONDS.toNanos(PROGRAM_TIMEOUT_SECONDS)) {
+          throw failed(program);
+        }
+        LockSupport.parkNanos(POLL_NANOS);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  void stopServing() {
+    if (serving != null) {
+      // Signalled itself, runuser would give the server only two seconds.
+      serving.children().findFirst().orElse(serving.toHandle()).destroy();
+      serving.onExit().orTimeout(PROGRAM_TIMEOUT_SECONDS, SECONDS).join();
+      serving = null;
+    }
+  }
+
+  Path resolve(String file) {
+    return path.resolve(file);
+  }
+
+  private IllegalStateException failed(Path program) throws IOException {
+    String log = new String(Files.readAllBytes(path.resolve(LOG)), UTF_8);
+    return new IllegalStateException(program + " failed:\n" + log);
   }
 
   void delete() {
