@@ -17,6 +17,18 @@
       <artifactId>patience-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.patience</groupId>
+      <artifactId>patience-jdbc-adapter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.patience</groupId>
+      <artifactId>patience-rig</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.failsafe</groupId>
       <artifactId>failsafe</artifactId>
     </dependency>
