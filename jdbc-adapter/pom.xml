@@ -84,6 +84,7 @@
               <executable>${java.home}/bin/java</executable>
               <arguments>
                 <argument>${project.basedir}/src/build/Forwarders.java</argument>
+                <argument>${project.build.sourceDirectory}</argument>
                 <argument>${project.build.directory}/generated-sources/forwarders</argument>
               </arguments>
               <sourceRoot>${project.build.directory}/generated-sources/forwarders</sourceRoot>

@@ -32,8 +32,10 @@ import org.slf4j.LoggerFactory;
 public final class DeadlineDataSource implements DataSource, AutoCloseable {
   private final DataSource target;
   private final ConnectionSource source;
+  private final Lender lender;
 
-  private DeadlineDataSource(DataSource target, ConnectionSource source) {
+  private DeadlineDataSource(DataSource target, ConnectionSource source, Lender lender) {
+    this.lender = lender;
     this.target = target;
     this.source = source;
   }
@@ -54,7 +56,9 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
     return acquire(Deadline.none(), null);
   }
 
-  /** Returns a connection before the earlier of this deadline and the current one. */
+  /**
+   * Returns a connection before this deadline and the current one. Its statements obey both too.
+   */
   public Connection getConnection(Deadline deadline) throws SQLException {
     return acquire(Objects.requireNonNull(deadline, "deadline"), null);
   }
@@ -67,7 +71,11 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
 
   private Connection acquire(Deadline deadline, @Nullable Login login) throws SQLException {
     try {
-      return source.acquire(deadline, login);
+      Connection pooled = source.acquire(deadline, login);
+      // Behind a router, the target may be wrapped too. Its rules then hold, once.
+      return pooled instanceof BoundedConnection
+          ? ((BoundedConnection) pooled).alsoUnder(deadline)
+          : new ConnectionProxy(pooled, new Loan(pooled, lender, deadline));
     } catch (DeadlineExceededException exceeded) {
       throw SqlErrors.outOfTime(exceeded);
     }
@@ -175,7 +183,8 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
       }
       String chosen = name == null ? ConnectionSource.nameOf(target) : name;
       Profile profile = new Profile(chosen, serverless, limit, retrier);
-      return new DeadlineDataSource(target, ConnectionSource.of(target, profile));
+      return new DeadlineDataSource(
+          target, ConnectionSource.of(target, profile), Lender.of(target, chosen));
     }
 
     private void warnOfIgnoredSettings() {

@@ -1,7 +1,6 @@
 package dev.patience.jdbc;
 
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.net.Socket;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -51,7 +50,7 @@ final class H2Dialect extends Dialect {
     try {
       List<Socket> sockets = sockets(physical);
       return sockets.isEmpty() ? 0 : sockets.get(0).getSoTimeout();
-    } catch (IOException | ReflectiveOperationException failure) {
+    } catch (IOException failure) {
       throw SqlErrors.rethrown(failure);
     }
   }
@@ -62,20 +61,18 @@ final class H2Dialect extends Dialect {
       for (Socket socket : sockets(physical)) {
         socket.setSoTimeout(millis);
       }
-    } catch (IOException | ReflectiveOperationException failure) {
+    } catch (IOException failure) {
       throw SqlErrors.rethrown(failure);
     }
   }
 
   /** Returns no socket for an embedded database, and one for each server of a cluster. */
-  private static List<Socket> sockets(Connection physical)
-      throws SQLException, ReflectiveOperationException {
+  static List<Socket> sockets(Connection physical) throws SQLException {
     Object session = Wrappers.unwrap(physical, JdbcConnection.class).getSession();
     List<Socket> sockets = new ArrayList<>();
     if (session instanceof SessionRemote) {
-      Field field = SessionRemote.class.getDeclaredField("transferList");
-      field.setAccessible(true);
-      List<?> transfers = (List<?>) field.get(session);
+      List<?> transfers =
+          (List<?>) PrivateFields.read(session, SessionRemote.class, "transferList");
       for (Object transfer : transfers == null ? List.of() : transfers) {
         sockets.add(((Transfer) transfer).getSocket());
       }

@@ -58,7 +58,7 @@ final class HikariFeeder implements DataSource, Refill.Pool {
   @Override
   public Connection getConnection() throws SQLException {
     Connection physical = refill.next();
-    return new HikariValidation(physical, dialer.dialect(), waiters, this::evictAll);
+    return new HikariValidationProxy(physical, dialer.dialect(), waiters, this::evictAll);
   }
 
   /** The dialer reads the pool's credentials itself, at each attempt. */

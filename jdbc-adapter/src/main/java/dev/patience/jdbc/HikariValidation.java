@@ -11,12 +11,13 @@ import java.util.concurrent.TimeUnit;
  * each if they have died silently. It brackets that, by ping or by test query, with two calls of
  * setNetworkTimeout: the place to shorten it, and to notice the silence.
  */
-final class HikariValidation extends ForwardingConnection {
+abstract class HikariValidation extends BoundedWrapper implements Connection {
   /** Never less, or short deadlines would condemn healthy connections. */
   private static final int SHORTEST_MILLIS = 250;
 
   private static final int LONGEST_MILLIS = 1000;
 
+  private final Connection delegate;
   private final Dialect dialect;
   private final Waiters waiters;
   private final Runnable evictAll;
@@ -26,8 +27,9 @@ final class HikariValidation extends ForwardingConnection {
   private int timeoutBefore;
   private long silentAt;
 
-  HikariValidation(Connection physical, Dialect dialect, Waiters waiters, Runnable evictAll) {
-    super(physical);
+  HikariValidation(Connection target, Dialect dialect, Waiters waiters, Runnable evictAll) {
+    super(target);
+    this.delegate = target;
     this.dialect = dialect;
     this.waiters = waiters;
     this.evictAll = evictAll;
@@ -73,10 +75,5 @@ final class HikariValidation extends ForwardingConnection {
         dialect.setReadTimeout(closing, SHORTEST_MILLIS);
       }
     }
-  }
-
-  @Override
-  public String toString() {
-    return delegate.toString();
   }
 }

@@ -1,0 +1,214 @@
+package dev.patience.jdbc;
+
+import dev.patience.Deadline;
+import dev.patience.DeadlineExceededException;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLClientInfoException;
+import java.sql.SQLException;
+import java.sql.SQLTimeoutException;
+import java.sql.Savepoint;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The rules for ending a transaction and a loan. The build writes the other methods. */
+abstract class BoundedConnection extends BoundedWrapper implements Connection {
+  final Loan loan;
+
+  private final Connection target;
+  private final Transaction transaction;
+  private List<Cursor> cursors = List.of();
+  private boolean beganHere;
+  private boolean declaredReadOnly;
+  private boolean settingsChanged;
+  private boolean closed;
+
+  BoundedConnection(Connection target, Loan loan) {
+    super(target);
+    this.target = target;
+    this.loan = loan;
+    this.transaction = loan.transaction;
+  }
+
+  final Connection alsoUnder(Deadline deadline) {
+    loan.shorten(deadline);
+    return this;
+  }
+
+  @Override
+  public void commit() throws SQLException {
+    Deadline deadline = loan.deadline();
+    DeadlineExceededException doom = transaction.doom();
+    if (doom == null && !loan.isLost() && deadline.isExpired() && mustCommitInTime()) {
+      doom = new DeadlineExceededException(deadline, null);
+    }
+    if (doom != null) {
+      Watch.quietly(this::rollback); // If that fails, the connection is discarded instead.
+      throw SqlErrors.outOfTime(
+          doom, "The transaction on " + loan.lender.name + " was rolled back, not committed.");
+    }
+    loan.commit(target::commit);
+  }
+
+  private boolean mustCommitInTime() throws SQLException {
+    return !target.getAutoCommit() && !declaredReadOnly && !isReadOnly();
+  }
+
+  @Override
+  public void rollback() throws SQLException {
+    if (!loan.isBounded() || (!loan.isLost() && target.getAutoCommit())) {
+      target.rollback();
+    } else {
+      undo();
+    }
+    if (!loan.isLost()) {
+      transaction.ended();
+    }
+  }
+
+  private void undo() throws SQLException {
+    try {
+      Watch.quietly(this::closeCursors);
+      loan.cleanUp(target::rollback);
+    } catch (SQLException failure) {
+      loan.discard();
+      // Discarding rolls back too. Frameworks would report this failure in place of the timeout.
+      if (transaction.doom() == null) {
+        throw failure;
+      }
+    }
+  }
+
+  @Override
+  public void rollback(Savepoint savepoint) throws SQLException {
+    loan.cleanUp(() -> target.rollback(savepoint));
+    loan.checkNotLost();
+    transaction.rolledBackTo(savepoint);
+  }
+
+  final Savepoint savepoint(SqlCall<Savepoint> set) throws SQLException {
+    Savepoint savepoint = Execution.ofDriver(loan, Effect.NONE).run(set);
+    transaction.noteSavepoint(savepoint);
+    return savepoint;
+  }
+
+  @Override
+  public void setAutoCommit(boolean on) throws SQLException {
+    if (on && transaction.doom() != null) {
+      rollback();
+    }
+    beganHere = !on;
+    if (on && transaction.isOpen() && transaction.doom() == null) {
+      settingsChanged = true;
+      loan.commit(() -> target.setAutoCommit(true));
+    } else {
+      change(() -> target.setAutoCommit(on));
+    }
+  }
+
+  @Override
+  public void setReadOnly(boolean readOnly) throws SQLException {
+    change(() -> target.setReadOnly(readOnly));
+    declaredReadOnly = readOnly; // H2 forgets it, and MySQL would ask the server.
+  }
+
+  @Override
+  public void setTransactionIsolation(int level) throws SQLException {
+    if (transaction.doom() != null) {
+      undo(); // H2 commits here. The doom stays, for whatever follows.
+    }
+    change(() -> target.setTransactionIsolation(level));
+  }
+
+  final void change(SqlCall.Action setter) throws SQLException {
+    settingsChanged = true;
+    loan.cleanUp(setter);
+  }
+
+  final void setInfo(SqlCall.Action setter) throws SQLClientInfoException {
+    try {
+      change(setter);
+    } catch (SQLClientInfoException failure) {
+      throw failure;
+    } catch (SQLException failure) {
+      throw new SQLClientInfoException(
+          failure.getMessage(), failure.getSQLState(), Map.of(), failure);
+    }
+  }
+
+  @Override
+  public boolean isValid(int seconds) throws SQLException {
+    loan.fence();
+    try {
+      return !loan.isLost() && loan.errand(() -> target.isValid(seconds));
+    } catch (SQLTimeoutException noAnswer) {
+      return false;
+    }
+  }
+
+  @Override
+  public DatabaseMetaData getMetaData() throws SQLException {
+    return new DatabaseMetaDataProxy(target.getMetaData(), this);
+  }
+
+  final void track(Cursor cursor) {
+    cursors = new ArrayList<>(cursors);
+    cursors.removeIf(Cursor::isEnded);
+    cursors.add(cursor);
+  }
+
+  private void closeCursors() throws SQLException {
+    for (Cursor cursor : cursors) {
+      cursor.close();
+    }
+  }
+
+  @Override
+  public void close() throws SQLException {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    if (!loan.isBounded()) {
+      target.close();
+      return;
+    }
+    if (loan.isInCall() || !leaveNothingBehind()) {
+      loan.discard();
+    } else if (settingsChanged || !loan.lender.isKnownPool()) {
+      giveBack();
+    } else {
+      target.close();
+    }
+  }
+
+  /** Ends all that could outlive the loan. Returns whether the connection is fit for another. */
+  private boolean leaveNothingBehind() {
+    try {
+      closeCursors();
+      loan.fence();
+      if (!loan.isLost() && transaction.isOpen()) {
+        boolean doomed = transaction.doom() != null;
+        if (loan.lender.dropsOpenWork() || (doomed && (beganHere || loan.lender.isKnownPool()))) {
+          rollback();
+        } else if (doomed) {
+          return false; // It may be an outer transaction's, which a rollback would leave in half.
+        }
+      }
+      return !loan.isLost();
+    } catch (SQLException | RuntimeException failure) {
+      return false;
+    }
+  }
+
+  private void giveBack() throws SQLException {
+    try {
+      loan.giveBack();
+    } catch (SQLException failure) {
+      if (!loan.isLost()) {
+        throw failure;
+      }
+    }
+  }
+}

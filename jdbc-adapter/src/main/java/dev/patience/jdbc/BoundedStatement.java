@@ -1,0 +1,99 @@
+package dev.patience.jdbc;
+
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.checkerframework.checker.nullness.qual.Nullable;
+
+/** A statement of any kind, and its current result. The build writes the other methods. */
+abstract class BoundedStatement extends BoundedWrapper implements Statement {
+  final BoundedConnection connection;
+  final Loan loan;
+  final @Nullable String preparedSql;
+
+  private final Statement target;
+  private @Nullable Execution latest;
+  private @Nullable BoundedResultSet current;
+
+  BoundedStatement(BoundedConnection connection, Statement target, @Nullable String preparedSql) {
+    super(target);
+    this.connection = connection;
+    this.loan = connection.loan;
+    this.target = target;
+    this.preparedSql = preparedSql;
+  }
+
+  final <T> T run(@Nullable String sql, SqlCall<T> call) throws SQLException {
+    return start(Execution.of(loan, target, sql, false), call);
+  }
+
+  final <T> T batch(SqlCall<T> call) throws SQLException {
+    try {
+      return start(Execution.of(loan, target, preparedSql, true), call);
+    } catch (SQLException failure) {
+      // JDBC empties a batch that fails. One that we refused would be sent with the next.
+      Watch.quietly(target::clearBatch);
+      throw failure;
+    }
+  }
+
+  private <T> T start(Execution execution, SqlCall<T> call) throws SQLException {
+    closeCursor();
+    latest = execution;
+    return execution.run(call);
+  }
+
+  final @Nullable ResultSet rows(@Nullable ResultSet rows) throws SQLException {
+    if (rows == null) {
+      return null;
+    }
+    if (current == null || !current.wraps(rows)) {
+      Cursor cursor = latest == null ? null : latest.cursor(rows);
+      if (cursor != null) {
+        connection.track(cursor);
+      }
+      current = new ResultSetProxy(rows, this, cursor);
+    }
+    return current;
+  }
+
+  /** A procedure's next result can take as long as a statement, and closes the current one. */
+  final boolean nextResult(SqlCall<Boolean> call) throws SQLException {
+    if (current != null) {
+      current.endCursor();
+    }
+    current = null;
+    return loan.followUp(call);
+  }
+
+  @Override
+  public @Nullable ResultSet getGeneratedKeys() throws SQLException {
+    ResultSet keys = target.getGeneratedKeys();
+    return keys == null ? null : new ResultSetProxy(keys, this, null);
+  }
+
+  @Override
+  public Connection getConnection() {
+    return connection;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try (Statement closing = target) {
+      closeCursor();
+    } catch (SQLException failure) {
+      if (!loan.isLost()) {
+        throw failure;
+      }
+    }
+  }
+
+  private void closeCursor() throws SQLException {
+    BoundedResultSet rows = current;
+    current = null;
+    if (rows != null) {
+      rows.closeCursor();
+    }
+  }
+}
