@@ -25,7 +25,8 @@ final class CallerThreadSource implements ConnectionSource {
     LoggerFactory.getLogger(DeadlineDataSource.class)
         .warn(
             "{}: {} is called on the caller's thread, where a deadline cannot end a stalled"
-                + " handshake. Wrap the pools or DataSources behind it instead.",
+                + " handshake. Wrap the pools or DataSources behind it instead or, if it uses no"
+                + " thread-local, set handOff().",
             profile.name,
             target.getClass().getName());
   }

@@ -7,6 +7,7 @@ import java.security.cert.CertificateException;
 import java.sql.SQLException;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLPeerUnverifiedException;
 import org.checkerframework.checker.nullness.qual.Nullable;
@@ -40,6 +41,11 @@ enum ConnectFailure {
           64, 233, 4060, 4221, 10053, 10054, 10928, 10929, 40020, 40143, 40166, 40197, 40501, 40540,
           40613, 42108, 42109, 49918, 49919, 49920);
 
+  private static final Pattern PGBOUNCER_REFUSAL =
+      Pattern.compile(
+          "authentication failed|no such (database|user)|login rejected|SSL required"
+              + "|unsupported startup parameter");
+
   static ConnectFailure of(Throwable failure) {
     return Stream.iterate(failure, link -> link != null, Throwable::getCause)
         .limit(DEEPEST_CAUSE)
@@ -65,7 +71,14 @@ enum ConnectFailure {
       if (String.valueOf(link.getMessage()).startsWith("No suitable driver")) {
         return PERMANENT;
       }
-      return ofCodes(((SQLException) link).getSQLState(), ((SQLException) link).getErrorCode());
+      SQLException failure = (SQLException) link;
+      if (link.getClass().getName().startsWith("com.microsoft.sqlserver.")
+          && SQL_SERVER_PASSING_CODES.contains(failure.getErrorCode())) {
+        return PASSING;
+      }
+      return "08P01".equals(failure.getSQLState())
+          ? ofPgBouncer(String.valueOf(failure.getMessage()))
+          : ofCodes(failure.getSQLState(), failure.getErrorCode());
     }
     if (link instanceof CertificateException || link instanceof SSLPeerUnverifiedException) {
       return PERMANENT;
@@ -73,14 +86,20 @@ enum ConnectFailure {
     return link instanceof IOException || link instanceof TimeoutException ? PASSING : UNKNOWN;
   }
 
+  /** PgBouncer gives all its failures one state. Its messages are never translated. */
+  private static ConnectFailure ofPgBouncer(String message) {
+    if (message.contains("no more connections allowed")) {
+      return CROWDED;
+    }
+    return PGBOUNCER_REFUSAL.matcher(message).find() ? PERMANENT : PASSING;
+  }
+
   private static ConnectFailure ofCodes(@Nullable String sqlState, int code) {
     String state = sqlState == null ? "" : sqlState;
     if (state.equals("53300") || CROWDED_CODES.contains(code)) {
       return CROWDED;
     }
-    if (SQL_SERVER_PASSING_CODES.contains(code)) {
-      return PASSING;
-    }
+
     // 08004 is the server's considered refusal, such as of a login with no password.
     if (state.startsWith("28")
         || state.equals("3D000")

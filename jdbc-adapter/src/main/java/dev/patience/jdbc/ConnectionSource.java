@@ -16,13 +16,18 @@ interface ConnectionSource {
   Connection acquire(Deadline deadline, @Nullable Login login) throws SQLException;
 
   /** Chooses by exact class, since a subclass may route by thread-local. */
-  static ConnectionSource of(DataSource target, Profile profile) {
+  static ConnectionSource of(DataSource target, Profile profile, boolean handOff) {
     Dialect driver = Dialect.ofOwnDataSource(target);
     if (driver != null) {
       return new DriverSource(target, driver, profile);
     }
     ConnectionSource fed = isHikari(target) ? HikariSource.feeding(target, profile) : null;
-    return fed != null ? fed : new CallerThreadSource(target, profile);
+    if (fed != null) {
+      return fed;
+    }
+    return handOff || ForeignPool.isKnown(target)
+        ? new HandOffSource(target, profile)
+        : new CallerThreadSource(target, profile);
   }
 
   static boolean isFed(DataSource target) {
@@ -35,6 +40,6 @@ interface ConnectionSource {
   }
 
   private static boolean isHikari(DataSource target) {
-    return target.getClass().getName().equals("com.zaxxer.hikari.HikariDataSource");
+    return target.getClass().getName().equals(ForeignPool.HIKARI);
   }
 }

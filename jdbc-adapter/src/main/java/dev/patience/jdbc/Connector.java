@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.checkerframework.checker.nullness.qual.Nullable;
 import org.slf4j.Logger;
@@ -39,6 +40,16 @@ final class Connector {
   /** Starts connecting. Any connection that the future does not deliver goes to {@code spare}. */
   CompletableFuture<Connection> connect(
       Retrier retrier, Deadline deadline, Dialer dialer, Consumer<Connection> spare) {
+    return connect(retrier, deadline, dialer, spare, () -> true);
+  }
+
+  /** The same, but attempts overlap only while there is room for another connection. */
+  CompletableFuture<Connection> connect(
+      Retrier retrier,
+      Deadline deadline,
+      Dialer dialer,
+      Consumer<Connection> spare,
+      BooleanSupplier hasRoom) {
     AtomicBoolean crowded = new AtomicBoolean();
     CallRules<Connection> rules =
         CallRules.<Connection>defaults()
@@ -48,7 +59,7 @@ final class Connector {
                       false, ConnectFailure.of(failure) == ConnectFailure.CROWDED);
                   return ConnectFailure.verdict(failure);
                 })
-            .overlappingWhile(() -> !crowded.get())
+            .overlappingWhile(() -> !crowded.get() && hasRoom.getAsBoolean())
             .releasing(spare);
     return retrier.callAsync(deadline, rules, attempt -> start(attempt, dialer));
   }

@@ -133,6 +133,7 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
     private final DataSource target;
     private @Nullable String name;
     private boolean serverless;
+    private boolean handOff;
     private @Nullable Duration limit;
     private @Nullable Retrier retrier;
 
@@ -173,6 +174,15 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
       return this;
     }
 
+    /**
+     * Calls a DataSource of an unknown class on other threads, so that a stalled handshake cannot
+     * hold the caller. Never use it for one that reads a thread-local, as routers do.
+     */
+    public Builder handOff() {
+      this.handOff = true;
+      return this;
+    }
+
     /** Returns the DataSource. It connects at its first use. */
     public DeadlineDataSource build() {
       if (target instanceof DeadlineDataSource || ConnectionSource.isFed(target)) {
@@ -184,11 +194,11 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
       String chosen = name == null ? ConnectionSource.nameOf(target) : name;
       Profile profile = new Profile(chosen, serverless, limit, retrier);
       return new DeadlineDataSource(
-          target, ConnectionSource.of(target, profile), Lender.of(target, chosen));
+          target, ConnectionSource.of(target, profile, handOff), Lender.of(target, chosen));
     }
 
     private void warnOfIgnoredSettings() {
-      if (name != null || serverless || limit != null || retrier != null) {
+      if (name != null || serverless || handOff || limit != null || retrier != null) {
         LoggerFactory.getLogger(DeadlineDataSource.class)
             .warn(
                 "This DataSource is wrapped already, and keeps the settings of its first wrapping");

@@ -16,6 +16,16 @@ class Dialect {
     if (url.startsWith("jdbc:postgresql:") && isVisible("org.postgresql.Driver")) {
       return PostgresDialect.INSTANCE;
     }
+    if (url.startsWith("jdbc:mariadb:") && isVisible("org.mariadb.jdbc.export.HaMode")) {
+      return MariaDbDialect.INSTANCE;
+    }
+    if (url.startsWith("jdbc:mysql:") && isVisible("com.mysql.cj.conf.ConnectionUrl")) {
+      return MySqlDialect.INSTANCE;
+    }
+    if (url.startsWith("jdbc:sqlserver:")
+        && isVisible("com.microsoft.sqlserver.jdbc.SQLServerDriver")) {
+      return SqlServerDialect.INSTANCE;
+    }
     return url.startsWith("jdbc:h2:") && isVisible("org.h2.Driver") ? H2Dialect.INSTANCE : PLAIN;
   }
 
@@ -26,6 +36,12 @@ class Dialect {
         return ofUrl("jdbc:postgresql:");
       case "org.h2.jdbcx.JdbcDataSource":
         return ofUrl("jdbc:h2:");
+      case "org.mariadb.jdbc.MariaDbDataSource":
+        return ofUrl("jdbc:mariadb:");
+      case "com.mysql.cj.jdbc.MysqlDataSource":
+        return ofUrl("jdbc:mysql:");
+      case "com.microsoft.sqlserver.jdbc.SQLServerDataSource":
+        return PLAIN; // It does not give its settings away.
       default:
         return null;
     }
@@ -50,6 +66,11 @@ class Dialect {
     physical.setNetworkTimeout(Runnable::run, millis);
   }
 
+  /** As isValid, where the read timeout has been set for it and must hold. */
+  boolean isValidWithinReadTimeout(Connection physical, int seconds) throws SQLException {
+    return physical.isValid(seconds);
+  }
+
   /** Opens an address whose read timeout is the handshake's, and then sets the user's own. */
   final Connection openAndRestore(Address bounded, int usersMillis) throws SQLException {
     Connection connection = bounded.open();
@@ -60,6 +81,17 @@ class Dialect {
       Connector.discard(connection);
       throw failure;
     }
+  }
+
+  /**
+   * Bounds a handshake of MariaDB's or MySQL's driver. They reuse the settings for the connection
+   * that cancels a query, so ours are never below a second.
+   */
+  static Address withTimeouts(Address address, int usersConnect, int usersSocket, int millis) {
+    int ours = Math.max(1000, millis);
+    return address
+        .with("connectTimeout", shorter(usersConnect, ours), '&')
+        .with("socketTimeout", shorter(usersSocket, ours), '&');
   }
 
   /** Returns the shorter timeout, where the user's may be 0 for none. */

@@ -47,6 +47,13 @@ abstract class HikariValidation extends BoundedWrapper implements Connection {
     }
   }
 
+  @Override
+  public boolean isValid(int seconds) throws SQLException {
+    return validating
+        ? dialect.isValidWithinReadTimeout(delegate, seconds)
+        : delegate.isValid(seconds);
+  }
+
   private void beginValidation(int usersMillis) throws SQLException {
     Deadline deadline = Deadline.current();
     long third = deadline.remaining().toMillis() / 3;

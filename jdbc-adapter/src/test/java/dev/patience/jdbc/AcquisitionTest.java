@@ -33,4 +33,46 @@ class AcquisitionTest {
       super(Server.H2, Pool.HIKARI);
     }
   }
+
+  @Nested
+  class MariaDbAlone extends AcquisitionContract {
+    MariaDbAlone() {
+      super(Server.MARIADB, Pool.NONE);
+    }
+  }
+
+  @Nested
+  class MariaDbWithHikari extends HandshakeContract {
+    MariaDbWithHikari() {
+      super(Server.MARIADB, Pool.HIKARI);
+    }
+  }
+
+  @Nested
+  class MySqlAlone extends HandshakeContract {
+    MySqlAlone() {
+      super(Server.MYSQL, Pool.NONE);
+    }
+  }
+
+  @Nested
+  class MySqlWithHikari extends AcquisitionContract {
+    MySqlWithHikari() {
+      super(Server.MYSQL, Pool.HIKARI);
+    }
+  }
+
+  @Nested
+  class PostgresOverTlsWithHikari extends HandshakeContract {
+    PostgresOverTlsWithHikari() {
+      super(Server.POSTGRES_TLS, Pool.HIKARI);
+    }
+  }
+
+  @Nested
+  class PgBouncerAlone extends HandshakeContract {
+    PgBouncerAlone() {
+      super(Server.PGBOUNCER, Pool.NONE);
+    }
+  }
 }

@@ -2,6 +2,7 @@ package dev.patience.jdbc;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.microsoft.sqlserver.jdbc.SQLServerException;
 import java.net.SocketException;
 import java.security.cert.CertificateException;
 import java.sql.SQLException;
@@ -46,8 +47,16 @@ class ConnectFailureTest {
         64, 233, 4060, 4221, 10053, 10054, 10928, 10929, 40020, 40143, 40166, 40197, 40501, 40540,
         40613, 42108, 42109, 49918, 49919, 49920
       })
-  void sqlServersTransientCodesMayPass(int code) {
-    assertThat(ConnectFailure.of(new SQLException("", "S0001", code)).mayPass()).isTrue();
+  void sqlServersTransientCodesMayPassOnItsDriverOnly(int code)
+      throws ReflectiveOperationException {
+    var constructor =
+        SQLServerException.class.getDeclaredConstructor(
+            String.class, String.class, int.class, Throwable.class);
+    constructor.setAccessible(true);
+
+    assertThat(ConnectFailure.of(constructor.newInstance("", "S0001", code, null)).mayPass())
+        .isTrue();
+    assertThat(ConnectFailure.of(new SQLException("", "S0001", code)).mayPass()).isFalse();
   }
 
   @Test

@@ -67,7 +67,7 @@ class DatabaseTest {
     try (db) {
       try (Connection connection = db.connect()) {
         connection.createStatement().execute("create table kept as select 7");
-        assertThat(query(connection, "show max_connections")).isEqualTo("200");
+        assertThat(query(connection, "show max_connections")).isEqualTo("300");
         data = Path.of(query(connection, "show data_directory"));
       }
       db.stop();

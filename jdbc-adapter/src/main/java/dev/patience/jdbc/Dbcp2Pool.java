@@ -1,0 +1,35 @@
+package dev.patience.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+import org.apache.commons.dbcp2.BasicDataSource;
+import org.checkerframework.checker.nullness.qual.Nullable;
+
+/** DBCP2. Its getMaxTotal waits for a lock that the first connect holds, so borrowers read it. */
+final class Dbcp2Pool extends ForeignPool {
+  private final BasicDataSource pool;
+  /** Negative for no limit. */
+  private volatile int size = -1;
+
+  private Dbcp2Pool(BasicDataSource pool) {
+    super(pool);
+    this.pool = pool;
+  }
+
+  static ForeignPool around(DataSource target) {
+    return new Dbcp2Pool((BasicDataSource) target);
+  }
+
+  @Override
+  Connection borrow(@Nullable Login login) throws SQLException {
+    size = pool.getMaxTotal();
+    return super.borrow(login);
+  }
+
+  @Override
+  boolean isFull() {
+    int most = size;
+    return most >= 0 && pool.getNumActive() >= most;
+  }
+}

@@ -1,0 +1,63 @@
+package dev.patience.jdbc;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import javax.sql.DataSource;
+import org.checkerframework.checker.nullness.qual.Nullable;
+
+/**
+ * A DataSource that makes its own connections, where we cannot bound them. Each subclass holds one
+ * pool's quirks, and is loaded only when that pool is in use.
+ */
+class ForeignPool {
+  static final String HIKARI = "com.zaxxer.hikari.HikariDataSource";
+  private static final String DBCP2 = "org.apache.commons.dbcp2.BasicDataSource";
+  private static final String TOMCAT = "org.apache.tomcat.jdbc.pool.DataSource";
+
+  private final DataSource target;
+
+  ForeignPool(DataSource target) {
+    this.target = target;
+  }
+
+  /** Goes by exact class, since a subclass may route by thread-local. */
+  static boolean isKnown(DataSource target) {
+    String name = target.getClass().getName();
+    return name.equals(HIKARI) || name.equals(DBCP2) || name.equals(TOMCAT);
+  }
+
+  static ForeignPool of(DataSource target) {
+    for (Class<?> type = target.getClass(); type != null; type = type.getSuperclass()) {
+      switch (type.getName()) {
+        case HIKARI:
+          return StartedHikariPool.around(target);
+        case DBCP2:
+          return Dbcp2Pool.around(target);
+        case TOMCAT:
+          return TomcatPool.around(target);
+        default:
+          break;
+      }
+    }
+    return new ForeignPool(target);
+  }
+
+  /** May block for ever, so it never runs on a caller's thread. */
+  Connection borrow(@Nullable Login login) throws SQLException {
+    return Login.connect(target, login);
+  }
+
+  /** Tells whether every connection that the pool may have is on loan. Never blocks. */
+  boolean isFull() {
+    return false;
+  }
+
+  boolean retriesByItself() {
+    return false;
+  }
+
+  /** Returns what the user can do about a handshake or validation that stalls. */
+  String cure() {
+    return "Set the driver's socket timeout, or wrap a Hikari pool that has not started.";
+  }
+}

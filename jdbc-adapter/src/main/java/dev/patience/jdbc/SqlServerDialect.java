@@ -1,0 +1,58 @@
+package dev.patience.jdbc;
+
+import com.microsoft.sqlserver.jdbc.SQLServerConnection;
+import com.microsoft.sqlserver.jdbc.SQLServerDriver;
+import java.lang.reflect.Field;
+import java.lang.reflect.InaccessibleObjectException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+
+/**
+ * SQL Server's driver. By default it reconnects a broken idle connection, with the socket timeout
+ * that it keeps in a private field. So the handshake is bounded only where that can be set back.
+ */
+final class SqlServerDialect extends Dialect {
+  static final Dialect INSTANCE = create();
+
+  private static final String TIMEOUT = "socketTimeout";
+
+  private final Field timeoutOfReconnects;
+
+  private SqlServerDialect(Field timeoutOfReconnects) {
+    this.timeoutOfReconnects = timeoutOfReconnects;
+  }
+
+  private static Dialect create() {
+    try {
+      Field field = SQLServerConnection.class.getDeclaredField("socketTimeoutMilliseconds");
+      field.setAccessible(true);
+      return new SqlServerDialect(field);
+    } catch (NoSuchFieldException | InaccessibleObjectException onModulePath) {
+      return PLAIN;
+    }
+  }
+
+  @Override
+  Connection connect(Address address, int millis) throws SQLException {
+    String setting =
+        Arrays.stream(new SQLServerDriver().getPropertyInfo(address.url, address.properties()))
+            .filter(property -> property.name.equals(TIMEOUT))
+            .map(property -> property.value)
+            .findFirst()
+            .orElse("0");
+    if (!setting.matches("\\d{1,9}")) {
+      return address.open(); // The driver judges it.
+    }
+    int users = Integer.parseInt(setting);
+    Connection connection =
+        openAndRestore(address.with(TIMEOUT, shorter(users, millis), ';'), users);
+    try {
+      timeoutOfReconnects.setInt(Wrappers.unwrap(connection, SQLServerConnection.class), users);
+      return connection;
+    } catch (IllegalAccessException | SQLException failure) {
+      Connector.discard(connection);
+      throw SqlErrors.rethrown(failure);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.patience.jdbc;
+
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.HikariPoolMXBean;
+import javax.sql.DataSource;
+
+/** A Hikari pool that it is too late to go under. */
+final class StartedHikariPool extends ForeignPool {
+  private final HikariDataSource pool;
+
+  private StartedHikariPool(HikariDataSource pool) {
+    super(pool);
+    this.pool = pool;
+  }
+
+  static ForeignPool around(DataSource target) {
+    return new StartedHikariPool((HikariDataSource) target);
+  }
+
+  @Override
+  boolean isFull() {
+    HikariPoolMXBean state = pool.getHikariPoolMXBean();
+    return state != null && state.getActiveConnections() >= pool.getMaximumPoolSize();
+  }
+
+  @Override
+  boolean retriesByItself() {
+    return true;
+  }
+
+  @Override
+  String cure() {
+    return "Wrap the pool before it starts, or make it with DeadlineHikari.create(config).";
+  }
+}
