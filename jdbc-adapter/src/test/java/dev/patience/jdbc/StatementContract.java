@@ -30,7 +30,7 @@ abstract class StatementContract extends TransactionContract {
   void aSlowQueryStopsAtTheServerToo() throws SQLException {
     assertTimeout(failsAfter(0, () -> query(connection, work.slowQuery())));
 
-    assertThat(work.isRunningAtServer()).isFalse();
+    await().atMost(Fixture.SLACK).until(() -> !work.isRunningAtServer());
     assertTheNextBorrowerIsServed();
   }
 

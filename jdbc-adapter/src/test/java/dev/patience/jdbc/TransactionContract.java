@@ -92,9 +92,7 @@ abstract class TransactionContract extends StatementFixture {
     connection.close();
     try (Connection outer = rig.database.connect()) {
       outer.setAutoCommit(false);
-      connection =
-          DeadlineDataSource.wrap(UnknownDataSourceTest.unknown(() -> unclosable(outer)))
-              .getConnection();
+      connection = rig.wrap(UnknownDataSourceTest.unknown(() -> unclosable(outer))).getConnection();
       execute(connection, work.insert(1));
       refuseAStatement();
 
