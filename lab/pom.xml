@@ -16,6 +16,7 @@
     <module>rig</module>
     <module>demo</module>
     <module>benchmarks</module>
+    <module>frameworks</module>
     <module>manual</module>
   </modules>
 
