@@ -11,6 +11,11 @@
   <artifactId>patience-jdbc-adapter</artifactId>
   <description>A DataSource that obeys its caller's deadline.</description>
 
+  <properties>
+    <!-- With assertions on, pgjdbc throws an AssertionError when a batch loses its link. -->
+    <argLine>-da:org.postgresql...</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.patience</groupId>
