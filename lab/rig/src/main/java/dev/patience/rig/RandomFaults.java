@@ -30,6 +30,9 @@ public final class RandomFaults {
     for (Fault fault : faults) {
       calm.run();
       int millis = random.nextInt(LONGEST_FAULT_MILLIS);
+      // Without a little lag first, a commit is too quick for a fault to meet it.
+      proxy.lag(Duration.ofMillis(10));
+      Thread.sleep(60);
       switch (fault) {
         case LAG:
           proxy.lag(Duration.ofMillis(1 + random.nextInt(LONGEST_LAG_MILLIS)));
