@@ -8,17 +8,19 @@ import java.sql.SQLClientInfoException;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.sql.Savepoint;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArraySet;
 
 /** The rules for ending a transaction and a loan. The build writes the other methods. */
 abstract class BoundedConnection extends BoundedWrapper implements Connection {
   final Loan loan;
+  /** Those whose results may still be arriving. */
+  final Set<BoundedStatement> streaming = new CopyOnWriteArraySet<>();
 
   private final Connection target;
   private final Transaction transaction;
-  private List<Cursor> cursors = List.of();
+
   private boolean beganHere;
   private boolean declaredReadOnly;
   private boolean settingsChanged;
@@ -46,7 +48,7 @@ abstract class BoundedConnection extends BoundedWrapper implements Connection {
     if (doom != null) {
       Watch.quietly(this::rollback); // If that fails, the connection is discarded instead.
       throw SqlErrors.outOfTime(
-          doom, "The transaction on " + loan.lender.name + " was rolled back, not committed.");
+          doom, "Nothing more was committed on " + loan.lender.name + ": it was rolled back.");
     }
     loan.commit(target::commit);
   }
@@ -69,7 +71,7 @@ abstract class BoundedConnection extends BoundedWrapper implements Connection {
 
   private void undo() throws SQLException {
     try {
-      Watch.quietly(this::closeCursors);
+      Watch.quietly(this::endStreams);
       loan.cleanUp(target::rollback);
     } catch (SQLException failure) {
       loan.discard();
@@ -82,6 +84,9 @@ abstract class BoundedConnection extends BoundedWrapper implements Connection {
 
   @Override
   public void rollback(Savepoint savepoint) throws SQLException {
+    streaming.stream()
+        .filter(BoundedStatement::isLate)
+        .forEach(late -> Watch.quietly(late::endStream));
     loan.cleanUp(() -> target.rollback(savepoint));
     loan.checkNotLost();
     transaction.rolledBackTo(savepoint);
@@ -152,15 +157,9 @@ abstract class BoundedConnection extends BoundedWrapper implements Connection {
     return new DatabaseMetaDataProxy(target.getMetaData(), this);
   }
 
-  final void track(Cursor cursor) {
-    cursors = new ArrayList<>(cursors);
-    cursors.removeIf(Cursor::isEnded);
-    cursors.add(cursor);
-  }
-
-  private void closeCursors() throws SQLException {
-    for (Cursor cursor : cursors) {
-      cursor.close();
+  private void endStreams() throws SQLException {
+    for (BoundedStatement statement : streaming) {
+      statement.endStream();
     }
   }
 
@@ -174,7 +173,7 @@ abstract class BoundedConnection extends BoundedWrapper implements Connection {
       target.close();
       return;
     }
-    if (loan.isInCall() || !leaveNothingBehind()) {
+    if (loan.stopRunningCall() || isReading() || !leaveNothingBehind()) {
       loan.discard();
     } else if (settingsChanged || !loan.lender.isKnownPool()) {
       giveBack();
@@ -183,10 +182,14 @@ abstract class BoundedConnection extends BoundedWrapper implements Connection {
     }
   }
 
+  private boolean isReading() {
+    return !streaming.isEmpty() && streaming.stream().anyMatch(BoundedStatement::isInCall);
+  }
+
   /** Ends all that could outlive the loan. Returns whether the connection is fit for another. */
   private boolean leaveNothingBehind() {
     try {
-      closeCursors();
+      endStreams();
       loan.fence();
       if (!loan.isLost() && transaction.isOpen()) {
         boolean doomed = transaction.doom() != null;

@@ -40,6 +40,10 @@ abstract class BoundedResultSet extends BoundedWrapper implements ResultSet {
     }
   }
 
+  final boolean isInCall() {
+    return cursor != null && cursor.isInCall();
+  }
+
   final void endCursor() throws SQLException {
     if (cursor != null) {
       cursor.end(null);

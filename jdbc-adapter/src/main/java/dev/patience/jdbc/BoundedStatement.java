@@ -15,6 +15,8 @@ abstract class BoundedStatement extends BoundedWrapper implements Statement {
   private final Statement target;
   private @Nullable Execution latest;
   private @Nullable BoundedResultSet current;
+  /** The latest execution, while the server may have more results of it to send. */
+  private @Nullable Execution unfinished;
 
   BoundedStatement(BoundedConnection connection, Statement target, @Nullable String preparedSql) {
     super(target);
@@ -39,9 +41,14 @@ abstract class BoundedStatement extends BoundedWrapper implements Statement {
   }
 
   private <T> T start(Execution execution, SqlCall<T> call) throws SQLException {
-    closeCursor();
+    endStream();
     latest = execution;
-    return execution.run(call);
+    T result = execution.run(call);
+    if (execution.mayRunOn()) {
+      unfinished = execution;
+      connection.streaming.add(this);
+    }
+    return result;
   }
 
   final @Nullable ResultSet rows(@Nullable ResultSet rows) throws SQLException {
@@ -51,7 +58,7 @@ abstract class BoundedStatement extends BoundedWrapper implements Statement {
     if (current == null || !current.wraps(rows)) {
       Cursor cursor = latest == null ? null : latest.cursor(rows);
       if (cursor != null) {
-        connection.track(cursor);
+        connection.streaming.add(this);
       }
       current = new ResultSetProxy(rows, this, cursor);
     }
@@ -64,7 +71,11 @@ abstract class BoundedStatement extends BoundedWrapper implements Statement {
       current.endCursor();
     }
     current = null;
-    return loan.followUp(call);
+    Execution execution = unfinished;
+    unfinished = null; // A failure is its last result.
+    boolean more = execution == null ? call.run() : execution.follow(call);
+    unfinished = execution;
+    return more;
   }
 
   @Override
@@ -81,7 +92,7 @@ abstract class BoundedStatement extends BoundedWrapper implements Statement {
   @Override
   public void close() throws SQLException {
     try (Statement closing = target) {
-      closeCursor();
+      endStream();
     } catch (SQLException failure) {
       if (!loan.isLost()) {
         throw failure;
@@ -89,11 +100,37 @@ abstract class BoundedStatement extends BoundedWrapper implements Statement {
     }
   }
 
-  private void closeCursor() throws SQLException {
+  final boolean isInCall() {
     BoundedResultSet rows = current;
+    return rows != null && rows.isInCall();
+  }
+
+  final boolean isLate() {
+    return latest != null && latest.deadline.isExpired();
+  }
+
+  /** Leaves nothing of the latest execution at the server, where the next call would meet it. */
+  final void endStream() throws SQLException {
+    BoundedResultSet rows = current;
+    Execution execution = unfinished;
     current = null;
+    unfinished = null;
+    if (!connection.streaming.remove(this)) {
+      return;
+    }
     if (rows != null) {
       rows.closeCursor();
     }
+    if (execution != null && !loan.isLost() && execution.mayHaveSeveralResults()) {
+      execution.follow(this::skipResults);
+    }
+  }
+
+  private boolean skipResults() throws SQLException {
+    boolean more = !target.isClosed();
+    while (more) {
+      more = target.getMoreResults() || target.getUpdateCount() != -1;
+    }
+    return true;
   }
 }

@@ -65,7 +65,21 @@ class Brake {
 
   /** Returns whether reading these rows may wait for the server. */
   boolean streams(Statement statement, ResultSet rows, boolean autoCommit) throws SQLException {
+    return streamsResults(statement);
+  }
+
+  /** Returns whether a statement's call returns before the server has finished it. */
+  boolean streamsResults(Statement statement) throws SQLException {
     return statement.getFetchSize() != 0;
+  }
+
+  /** Returns whether rows that could have been streamed are all in memory by now. */
+  boolean hasAllRows(ResultSet rows) throws SQLException {
+    return false;
+  }
+
+  boolean commitsAtDdl() {
+    return true;
   }
 
   /** Returns whether these cancels, though heard, could still stop a later statement. */

@@ -7,7 +7,7 @@ import org.checkerframework.checker.nullness.qual.Nullable;
 /** Bounds rows that are still arriving. One alarm serves them all, so a row sets no timer. */
 final class Cursor {
   /** Most drivers close at once, and then need no cancel. */
-  private static final long CANCEL_DELAY_MILLIS = 5;
+  static final long CANCEL_DELAY_MILLIS = 5;
 
   private final Execution execution;
   private final Loan loan;
@@ -24,8 +24,8 @@ final class Cursor {
     this.watch = execution.watch(0).until(execution.deadline);
   }
 
-  boolean isEnded() {
-    return ended;
+  boolean isInCall() {
+    return watch.isInDriver();
   }
 
   boolean next() throws SQLException {
@@ -37,11 +37,11 @@ final class Cursor {
   }
 
   boolean move(SqlCall<Boolean> move) throws SQLException {
+    if (!ended && !watch.enter()) {
+      stopUnlessComplete();
+    }
     if (ended) {
       return move.run();
-    }
-    if (!watch.enter()) {
-      throw stop(null);
     }
     boolean result;
     try {
@@ -50,9 +50,24 @@ final class Cursor {
       throw watch.leave() ? SqlErrors.rethrown(failure) : stop(failure);
     }
     if (!watch.leave()) {
-      throw stop(null);
+      stopUnlessComplete();
     }
     return result;
+  }
+
+  private void stopUnlessComplete() throws SQLException {
+    end(null);
+    if (loan.isLost() || watch.cancels() > 0 || !hasAllRows()) {
+      throw stop(null);
+    }
+  }
+
+  private boolean hasAllRows() {
+    try {
+      return loan.brake().hasAllRows(rows);
+    } catch (SQLException | RuntimeException | IllegalAccessError outOfReach) {
+      return false; // As on the module path, where a driver hides its classes.
+    }
   }
 
   /** Stops watching. */

@@ -13,16 +13,33 @@ enum Effect {
   READ,
   /** It happens wholly or not at all, and leaves committing to its transaction. */
   WRITE,
-  /** It may commit, or commit in part: a procedure, a script, DDL. */
+  /** A procedure, which may take several steps and commit between them. */
+  CALL,
+  /** Such as a script or DDL. */
   ANYTHING;
 
   private static final Pattern FIRST_WORD =
-      Pattern.compile("(?s)(?:[\\s(]++|--[^\\n]*+|/\\*.*?\\*/){0,100}+(\\w++)");
+      Pattern.compile("(?s)(?:[\\s(]++|--[^\\n]*+|/\\*.*?\\*/){0,100}+(\\w++|\\{)");
   private static final Pattern SECOND_STATEMENT = Pattern.compile(";\\s*+[^\\s;]");
 
+  private static final Pattern QUOTED =
+      Pattern.compile("(?s)'[^']*+'|\"[^\"]*+\"|--[^\\n]*+|/\\*.*?(?:\\*/|\\z)");
+  /** Databases differ in where these make a quotation end. */
+  private static final Pattern UNSURE_QUOTING = Pattern.compile("[\\\\$#`]");
+
+  private static final Pattern WRITING = Pattern.compile("(?i)\\b(insert|update|delete|merge)\\b");
+
+  boolean isSingleStep() {
+    return this != CALL && this != ANYTHING;
+  }
+
   static Effect of(@Nullable String sql) {
-    Matcher first = FIRST_WORD.matcher(sql == null ? "" : sql);
-    if (!first.lookingAt() || SECOND_STATEMENT.matcher(sql).find()) {
+    if (sql == null) {
+      return ANYTHING;
+    }
+    String code = UNSURE_QUOTING.matcher(sql).find() ? sql : QUOTED.matcher(sql).replaceAll(" ");
+    Matcher first = FIRST_WORD.matcher(code);
+    if (!first.lookingAt() || SECOND_STATEMENT.matcher(code).find()) {
       return ANYTHING;
     }
     switch (first.group(1).toLowerCase(Locale.ROOT)) {
@@ -36,9 +53,16 @@ enum Effect {
       case "delete":
       case "merge":
       case "replace":
-      case "with":
       case "rollback":
         return WRITE;
+      case "with":
+        return WRITING.matcher(code).find() ? WRITE : READ;
+      case "{":
+      case "call":
+      case "do":
+      case "exec":
+      case "execute":
+        return CALL;
       default:
         return ANYTHING;
     }

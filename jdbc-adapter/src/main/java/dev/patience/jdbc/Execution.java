@@ -42,6 +42,25 @@ final class Execution {
 
   <T> T run(SqlCall<T> call) throws SQLException {
     admit();
+    return watched(0, call);
+  }
+
+  /** Waits for a further result, as of a procedure. The statement has been sent already. */
+  <T> T follow(SqlCall<T> call) throws SQLException {
+    loan.checkNotLost();
+    return watched(Cursor.CANCEL_DELAY_MILLIS, call);
+  }
+
+  /** Returns whether the server may still be at work after the call has returned. */
+  boolean mayRunOn() throws SQLException {
+    return deadline.isBounded() && statement != null && loan.brake().streamsResults(statement);
+  }
+
+  boolean mayHaveSeveralResults() {
+    return !batch && !effect().isSingleStep();
+  }
+
+  private <T> T watched(long cancelDelayMillis, SqlCall<T> call) throws SQLException {
     if (!deadline.isBounded()) {
       try {
         return call.run();
@@ -49,7 +68,7 @@ final class Execution {
         throw uncut(failure);
       }
     }
-    Watch watch = watch(0);
+    Watch watch = watch(cancelDelayMillis);
     loan.begin(watch, deadline);
     T result;
     try {
@@ -97,7 +116,7 @@ final class Execution {
     autoCommit = loan.pooled.getAutoCommit();
     if (!autoCommit) {
       DeadlineExceededException doom = loan.transaction.doom();
-      if (doom != null && effect() == Effect.ANYTHING) {
+      if (doom != null && !effect().isSingleStep()) {
         throw SqlErrors.outOfTime(
             doom,
             "A statement that might commit was not sent to "
@@ -108,15 +127,16 @@ final class Execution {
     }
   }
 
-  private SQLException cut(boolean aborted, @Nullable Throwable failure) {
+  private SQLException cut(boolean aborted, @Nullable Throwable failure) throws SQLException {
     boolean answered = !aborted && !SqlErrors.isLinkFailure(failure);
     if (!answered) {
       loan.discard();
     }
+    Effect effect = effect();
     boolean mayHaveCommitted =
         autoCommit
-            && effect() != Effect.NONE
-            && (!answered || batch || effect() == Effect.ANYTHING);
+            ? effect != Effect.NONE && (!answered || batch || !effect.isSingleStep())
+            : effect == Effect.ANYTHING && !batch && loan.brake().commitsAtDdl();
     return stopped(
         mayHaveCommitted,
         answered ? "was cancelled" : "got no answer, so its connection was closed",
@@ -131,11 +151,11 @@ final class Execution {
 
   private SQLException stopped(boolean mayHaveCommitted, String how, @Nullable Throwable failure) {
     DeadlineExceededException exceeded = new DeadlineExceededException(deadline, failure);
-    if (mayHaveCommitted) {
-      return SqlErrors.outcomeUnknown(loan.lender.name, "statement", exceeded);
-    }
     if (!autoCommit) {
       loan.transaction.doom(exceeded);
+    }
+    if (mayHaveCommitted) {
+      return SqlErrors.outcomeUnknown(loan.lender.name, "statement", exceeded);
     }
     return SqlErrors.outOfTime(exceeded, "The statement for " + loan.lender.name + " " + how + ".");
   }

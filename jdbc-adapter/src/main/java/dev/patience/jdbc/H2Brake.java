@@ -41,6 +41,11 @@ final class H2Brake extends Brake {
   }
 
   @Override
+  boolean streamsResults(Statement statement) {
+    return false;
+  }
+
+  @Override
   List<Socket> sockets() throws SQLException {
     return H2Dialect.sockets(physical);
   }

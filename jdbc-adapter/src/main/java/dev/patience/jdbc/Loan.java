@@ -26,12 +26,12 @@ final class Loan {
   private Deadline explicit;
   private volatile @Nullable Brake brake;
   private volatile @Nullable Watch running;
-  private boolean sawDeadline;
+  private volatile boolean sawDeadline;
   /** Those whose cancels could still hit another statement. */
   private List<Watch> unfenced = List.of();
 
   private boolean cancelLingers;
-  private boolean lost;
+  private volatile boolean lost;
 
   Loan(Connection pooled, Lender lender, Deadline explicit) {
     this.pooled = pooled;
@@ -46,7 +46,9 @@ final class Loan {
   /** Returns the deadline of a call that starts now. */
   Deadline deadline() {
     Deadline deadline = Deadline.current().earliest(explicit);
-    sawDeadline |= deadline.isBounded();
+    if (!sawDeadline && deadline.isBounded()) {
+      sawDeadline = true;
+    }
     return deadline;
   }
 
@@ -60,8 +62,13 @@ final class Loan {
     return lost;
   }
 
-  boolean isInCall() {
-    return running != null;
+  /** Stops a call that another thread is in. Returns whether there was one. */
+  boolean stopRunningCall() {
+    Watch watch = running;
+    if (watch != null) {
+      watch.stopNow();
+    }
+    return watch != null;
   }
 
   /** Not looked up before it is needed, since that makes a lazy proxy fetch its connection. */
@@ -125,28 +132,22 @@ final class Loan {
   /** As {@link #errand}, for a statement that has run: its own late cancel must not fail it. */
   <T> T followUp(SqlCall<T> call) throws SQLException {
     checkNotLost();
-    return abortIfLate(deadline(), this::abort, call);
+    return abortIfLate(deadline(), false, call);
   }
 
   /** As {@link #errand}, but still bounded after the deadline's scope, and needless once lost. */
   void cleanUp(SqlCall.Action action) throws SQLException {
     fence();
     if (!lost) {
-      abortIfLate(cleanUpDeadline(), this::abort, action.asCall());
+      abortIfLate(cleanUpDeadline(), false, action.asCall());
     }
   }
 
   /** Gives the connection back. That may reach the server, as a pool resets what was changed. */
   void giveBack() throws SQLException {
-    // Once the pool has it, it is somebody else's.
-    SqlCall.Action abortIfOurs =
-        () -> {
-          if (!pooled.isClosed()) {
-            abort();
-          }
-        };
+
     SqlCall.Action close = pooled::close;
-    abortIfLate(cleanUpDeadline(), abortIfOurs, close.asCall());
+    abortIfLate(cleanUpDeadline(), true, close.asCall());
   }
 
   void commit(SqlCall.Action commit) throws SQLException {
@@ -203,13 +204,13 @@ final class Loan {
     brake().abort();
   }
 
-  private <T> T abortIfLate(Deadline deadline, SqlCall.Action abort, SqlCall<T> call)
+  private <T> T abortIfLate(Deadline deadline, boolean closing, SqlCall<T> call)
       throws SQLException {
     if (!deadline.isBounded()) {
       return call.run();
     }
-    Watch watch = new Watch(null, 0, Watch.GRACE, abort);
-    begin(watch, deadline);
+    Watch watch = new Watch(null, 0, Watch.GRACE, this::abort);
+    begin(closing ? watch.unless(pooled::isClosed) : watch, deadline);
     T result;
     try {
       result = call.run();

@@ -3,6 +3,7 @@ package dev.patience.jdbc;
 import dev.patience.Deadline;
 import java.net.Socket;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -10,6 +11,7 @@ import java.util.List;
 import org.checkerframework.checker.nullness.qual.Nullable;
 import org.mariadb.jdbc.client.impl.MultiPrimaryClient;
 import org.mariadb.jdbc.client.impl.StandardClient;
+import org.mariadb.jdbc.client.result.Result;
 
 /** MariaDB's driver. */
 final class MariaDbBrake extends Brake {
@@ -41,6 +43,11 @@ final class MariaDbBrake extends Brake {
   void sever() throws SQLException {
     Watch.quietly(this::resetSockets);
     connection.close();
+  }
+
+  @Override
+  boolean hasAllRows(ResultSet rows) throws SQLException {
+    return Wrappers.unwrap(rows, Result.class).loaded();
   }
 
   @Override

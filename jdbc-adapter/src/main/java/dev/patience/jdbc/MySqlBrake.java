@@ -3,9 +3,11 @@ package dev.patience.jdbc;
 import com.mysql.cj.NativeSession;
 import com.mysql.cj.jdbc.ConnectionImpl;
 import com.mysql.cj.jdbc.JdbcConnection;
+import com.mysql.cj.jdbc.result.ResultSetImpl;
 import java.io.IOException;
 import java.net.Socket;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -39,6 +41,11 @@ final class MySqlBrake extends Brake {
         Statement statement = side.createStatement()) {
       statement.execute(command + session.getThreadId());
     }
+  }
+
+  @Override
+  boolean hasAllRows(ResultSet rows) throws SQLException {
+    return !Wrappers.unwrap(rows, ResultSetImpl.class).getRows().isDynamic();
   }
 
   @Override

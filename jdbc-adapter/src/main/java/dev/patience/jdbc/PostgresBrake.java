@@ -10,6 +10,7 @@ import org.checkerframework.checker.nullness.qual.Nullable;
 import org.postgresql.core.BaseConnection;
 import org.postgresql.core.PGStream;
 import org.postgresql.core.QueryExecutorBase;
+import org.postgresql.jdbc.PgResultSet;
 
 /** pgjdbc. */
 final class PostgresBrake extends Brake {
@@ -29,6 +30,22 @@ final class PostgresBrake extends Brake {
   @Override
   boolean streams(Statement statement, ResultSet rows, boolean autoCommit) throws SQLException {
     return !autoCommit && statement.getFetchSize() > 0;
+  }
+
+  @Override
+  boolean hasAllRows(ResultSet rows) throws SQLException {
+    return PrivateFields.read(Wrappers.unwrap(rows, PgResultSet.class), PgResultSet.class, "cursor")
+        == null;
+  }
+
+  @Override
+  boolean commitsAtDdl() {
+    return false;
+  }
+
+  @Override
+  boolean streamsResults(Statement statement) {
+    return false;
   }
 
   @Override

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import org.checkerframework.checker.nullness.qual.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,6 +32,7 @@ final class Watch {
   private final Duration grace;
   private final SqlCall.Action abort;
   private @Nullable Alarm alarm;
+  private SqlCall<Boolean> givenBack = () -> false;
 
   // Each side writes its flag and then reads the other's, so a row costs no lock and no clock.
   private volatile boolean inDriver;
@@ -53,6 +55,12 @@ final class Watch {
     this.cancelDelayMillis = cancelDelayMillis;
     this.grace = grace;
     this.abort = abort;
+  }
+
+  /** Spares a connection that has gone back to its pool, and may be somebody else's. */
+  Watch unless(SqlCall<Boolean> givenBack) {
+    this.givenBack = givenBack;
+    return this;
   }
 
   /** Starts watching one call, which begins now. */
@@ -104,10 +112,25 @@ final class Watch {
     return cancels;
   }
 
+  boolean isInDriver() {
+    return inDriver;
+  }
+
+  /** Acts as if the deadline had come, and waits for the call to end or the grace to pass. */
+  synchronized void stopNow() {
+    ring();
+    awaitGraceWhile(() -> inDriver);
+  }
+
   /** Waits for a cancel in flight. Returns false if it outlasts the grace, and may yet strike. */
   synchronized boolean awaitCancel() {
+    awaitGraceWhile(() -> cancelling);
+    return !cancelling;
+  }
+
+  private void awaitGraceWhile(BooleanSupplier pending) {
     boolean interrupted = false;
-    for (long left; cancelling && (left = graceEndsAt - System.nanoTime()) > 0; ) {
+    for (long left; pending.getAsBoolean() && (left = graceEndsAt - System.nanoTime()) > 0; ) {
       try {
         TimeUnit.NANOSECONDS.timedWait(this, left);
       } catch (InterruptedException interrupt) {
@@ -117,16 +140,15 @@ final class Watch {
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
-    return !cancelling;
   }
 
   private synchronized void ring() {
     due = true;
-    if (over || !inDriver) {
+    if (over || !inDriver || abortAlarm != null) {
       return;
     }
     graceEndsAt = System.nanoTime() + grace.toNanos();
-    abortAlarm = Deadline.after(grace).onExpiry(this::abortUnlessOver);
+    abortAlarm = Deadline.after(grace).onExpiry(() -> quietly(this::abortUnlessOver));
     SqlCall.Action action = cancel;
     if (action != null) {
       try {
@@ -167,14 +189,17 @@ final class Watch {
     notifyAll();
   }
 
-  private void abortUnlessOver() {
+  private void abortUnlessOver() throws SQLException {
+    if (givenBack.run()) {
+      return;
+    }
     synchronized (this) {
       if (over) {
         return;
       }
       aborted = true;
     }
-    quietly(abort);
+    abort.run();
   }
 
   /** Runs a step of stopping a call, which has no caller to fail. */

@@ -14,8 +14,11 @@ class EffectTest {
     "'/* call */ -- do\n Select 1',READ",
     "insert into t values (1);,WRITE",
     "with d as (delete from t) select 1,WRITE",
-    "call p(),ANYTHING",
-    "{call p()},ANYTHING",
+    "call p(),CALL",
+    "{call p()},CALL",
+    "select \"a;b\" -- ;c,READ",
+    "select \"a\\\";commit -- \",ANYTHING",
+    "with d as (select 1) select 1,READ",
     "/* select */ commit,ANYTHING",
     "select 1; commit,ANYTHING",
     "create table t (),ANYTHING",
@@ -29,6 +32,6 @@ class EffectTest {
   @Test
   void hugeCommentsOverflowNothing() {
     assertThat(Effect.of("/*" + "x".repeat(1 << 20) + "*/select 1")).isEqualTo(Effect.READ);
-    assertThat(Effect.of("/**/".repeat(1 << 18) + "select 1")).isEqualTo(Effect.ANYTHING);
+    assertThat(Effect.of("/* ".repeat(1 << 18) + "select 1")).isEqualTo(Effect.ANYTHING);
   }
 }

@@ -18,6 +18,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 /** What a deadline does to statements, on every driver and pool. */
@@ -44,6 +45,20 @@ abstract class StatementContract extends TransactionContract {
       assertTimeout(catchThrowable(() -> under(15, () -> statement.execute(work.slowQuery()))));
     }
 
+    await().until(() -> !work.isRunningAtServer());
+    assertTheNextBorrowerIsServed();
+  }
+
+  @Test
+  void closingFromAnotherThreadStopsTheQueryAtTheServer() throws Exception {
+    FutureTask<String> running =
+        new FutureTask<>(millis(60_000).wrapCallable(() -> query(connection, work.slowQuery())));
+    new Thread(running).start();
+    await().until(work::isRunningAtServer);
+
+    connection.close();
+
+    assertThat(catchThrowable(running::get)).hasCauseInstanceOf(SQLException.class);
     await().until(() -> !work.isRunningAtServer());
     assertTheNextBorrowerIsServed();
   }
@@ -155,8 +170,10 @@ abstract class StatementContract extends TransactionContract {
   void rowsThatHaveAllArrivedStayReadableAfterTheDeadline() throws SQLException {
     try (TestClock clock = TestClock.attach();
         Deadline.Scope scope = millis(100).attach();
-        Statement statement = connection.createStatement();
-        ResultSet rows = statement.executeQuery("select 1")) {
+        Statement statement = connection.createStatement()) {
+      connection.setAutoCommit(false);
+      statement.setFetchSize(100);
+      ResultSet rows = statement.executeQuery("select 1");
       clock.advance(ofMillis(200));
 
       assertThat(rows.next()).isTrue();

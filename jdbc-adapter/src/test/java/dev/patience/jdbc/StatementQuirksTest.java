@@ -1,0 +1,134 @@
+package dev.patience.jdbc;
+
+import static dev.patience.jdbc.Fixture.execute;
+import static dev.patience.jdbc.Fixture.millis;
+import static dev.patience.jdbc.Fixture.query;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
+
+import dev.patience.Deadline;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import org.apache.tomcat.jdbc.pool.DataSource;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+
+/** What only one driver or pool does. */
+class StatementQuirksTest {
+  @Nested
+  class MariaDb extends StatementFixture {
+    MariaDb() {
+      super(Server.MARIADB, Pool.HIKARI);
+    }
+
+    private Statement callThatRunsOnAfterItsFirstResult() throws SQLException {
+      try (Deadline.Scope scope = Deadline.shield()) {
+        execute(
+            connection,
+            "create procedure "
+                + rig.name
+                + "() begin select 1 union select 2; "
+                + work.insert(1)
+                + "; "
+                + work.slowQuery()
+                + "; end");
+      }
+      Statement statement = connection.createStatement();
+      statement.setFetchSize(1);
+      statement.execute("call " + rig.name + "()");
+      return statement;
+    }
+
+    @Test
+    void aProcedureThatIsCutInALaterResultMayHaveCommitted() throws SQLException {
+      try (Deadline.Scope scope = millis(2000).attach();
+          Statement statement = callThatRunsOnAfterItsFirstResult()) {
+        assertUnknown(catchThrowable(statement::getMoreResults));
+      }
+
+      assertThat(work.committed()).containsExactly(1);
+    }
+
+    @Test
+    void unreadResultsDoNotOutliveTheLoan() throws SQLException {
+      try (Deadline.Scope scope = millis(2000).attach()) {
+        callThatRunsOnAfterItsFirstResult();
+        connection.close();
+      }
+
+      await().until(() -> !work.isRunningAtServer());
+      assertTheNextBorrowerIsServed();
+    }
+
+    @Test
+    void cancelledDdlHasCommittedTheWorkBeforeIt() throws SQLException {
+      connection.setAutoCommit(false);
+      execute(connection, work.insert(1));
+
+      assertUnknown(
+          failsAfter(
+              0,
+              () -> execute(connection, "create table " + rig.name + " as " + work.slowQuery())));
+
+      assertThat(work.committed()).containsExactly(1);
+    }
+
+    @Test
+    void rollingBackToASavepointStopsAStreamThatIsOutOfTime() throws Throwable {
+      connection.setAutoCommit(false);
+      execute(connection, work.insert(1));
+      Savepoint before = connection.setSavepoint();
+      Deadline step = millis(1500);
+      step.wrapCallable(() -> work.stream(connection.createStatement())).call();
+      await().until(step::isExpired);
+
+      connection.rollback(before);
+      connection.commit();
+
+      assertThat(work.committed()).containsExactly(1);
+    }
+  }
+
+  @Nested
+  class H2 extends StatementFixture {
+    H2() {
+      super(Server.H2, Pool.HIKARI);
+    }
+
+    @Test
+    void aWaitForALockIgnoresTheCancelAndEndsAsUnknown() throws SQLException {
+      try (Connection other = rig.database.connect()) {
+        execute(other, work.insert(1));
+        other.setAutoCommit(false);
+        execute(other, "delete from " + work.table);
+
+        assertUnknown(failsAfter(GRACE, () -> execute(connection, "delete from " + work.table)));
+      }
+    }
+  }
+
+  @Test
+  void aPoolThatIsSlowToTakeAConnectionBackKeepsItWhole() throws SQLException {
+    try (Fixture rig = new Fixture(Server.POSTGRES)) {
+      DataSource pool = (DataSource) rig.bare(Pool.TOMCAT, 1);
+      pool.setTestOnReturn(true);
+      pool.setValidationInterval(0);
+      pool.setValidationQuery("select pg_sleep(0.7)");
+      DeadlineDataSource db = rig.wrap(pool);
+      Connection connection = db.getConnection();
+      String session = query(connection, "select pg_backend_pid()");
+      connection.setAutoCommit(true);
+
+      try (Deadline.Scope scope = millis(0).attach()) {
+        connection.close();
+      }
+
+      try (Connection next = db.getConnection()) {
+        assertThat(query(next, "select pg_backend_pid()")).isEqualTo(session);
+      }
+    }
+  }
+}
