@@ -3,21 +3,29 @@ package dev.patience.http;
 import dev.patience.Attempt;
 import dev.patience.Deadline;
 import java.util.Locale;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** For adapters: one try at a {@link ClientCall}, up to the response's headers. */
 public final class ClientAttempt {
+  private static final long PROBE_AFTER_IDLE = TimeUnit.MILLISECONDS.toNanos(100);
+
   private final Attempt attempt;
   private final ClientPolicy policy;
+  private final boolean probes;
 
   // Guarded by this.
   private boolean left;
   private boolean closed;
+  private boolean reused;
+  private boolean failedProbe;
 
-  ClientAttempt(Attempt attempt, ClientPolicy policy) {
+  ClientAttempt(Attempt attempt, ClientPolicy policy, boolean probes) {
     this.attempt = attempt;
     this.policy = policy;
+    this.probes = probes;
   }
 
   /** Returns when the response's headers are due. */
@@ -57,6 +65,30 @@ public final class ClientAttempt {
   public synchronized boolean tryLeave() {
     left |= !closed;
     return !closed;
+  }
+
+  /**
+   * Call this before writing to a connection that has been used before, if the client does not
+   * notice by itself that the server has closed one. It probes only where that is worth its cost.
+   *
+   * @return false if the probe failed. Close the connection and throw an IOException: a blocking
+   *     call then tries again at once.
+   */
+  public boolean mayReuse(long idleNanos, BooleanSupplier isOpen) {
+    boolean usable = !probes || idleNanos < PROBE_AFTER_IDLE || isOpen.getAsBoolean();
+    synchronized (this) {
+      reused = true;
+      failedProbe = !usable && !left;
+    }
+    return usable;
+  }
+
+  synchronized boolean reusedConnection() {
+    return reused;
+  }
+
+  synchronized boolean failedProbe() {
+    return failedProbe;
   }
 
   /** Returns whether the request may have left. If not, it now never will. */

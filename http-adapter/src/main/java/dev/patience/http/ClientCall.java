@@ -29,6 +29,7 @@ public final class ClientCall<R> {
   private final Deadline deadline;
   private final boolean idempotent;
   private volatile boolean replayable;
+  private volatile boolean metClosedConnection;
   private volatile @Nullable ClientAttempt latest;
 
   ClientCall(
@@ -48,7 +49,7 @@ public final class ClientCall<R> {
   @SuppressWarnings("unchecked") // Whatever else is thrown can only be an E, or unchecked.
   public <E extends Exception> R execute(Send<R, E> send) throws IOException, E {
     try {
-      return retrier.call(deadline, rules(), attempt -> send.run(begin(attempt)));
+      return retrier.call(deadline, rules(), attempt -> sendPastClosedConnections(send, attempt));
     } catch (Exception failure) {
       throw (E) translate(failure);
     }
@@ -115,8 +116,31 @@ public final class ClientCall<R> {
     }
   }
 
+  /** A pooled connection that the server had closed costs no attempt and no wait. */
+  private <E extends Exception> R sendPastClosedConnections(Send<R, E> send, Attempt attempt)
+      throws IOException, E {
+    while (true) {
+      ClientAttempt begun = begin(attempt);
+      try {
+        return send.run(begun);
+      } catch (IOException failure) {
+        // Only once unprobed, or a server that drops requests would get one for each connection.
+        boolean looksClosed =
+            begun.reusedConnection()
+                && canResend()
+                && !metClosedConnection
+                && !(failure instanceof InterruptedIOException);
+        if (attempt.deadline().isExpired() || !(begun.failedProbe() || looksClosed)) {
+          throw failure;
+        }
+        metClosedConnection = true;
+      }
+    }
+  }
+
   private ClientAttempt begin(Attempt attempt) {
-    ClientAttempt begun = new ClientAttempt(attempt, adapter.policy);
+    ClientAttempt begun =
+        new ClientAttempt(attempt, adapter.policy, metClosedConnection || !canResend());
     latest = begun;
     return begun;
   }
