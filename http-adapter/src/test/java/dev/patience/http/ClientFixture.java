@@ -31,6 +31,7 @@ public abstract class ClientFixture {
   /** For calls that should run out. Faults last for ever, so ending at all proves the bound. */
   static final Duration SHORT = ofMillis(1500);
 
+  static final String HEADER = "Request-Timeout-Ms";
   static final Duration AMPLE = ofSeconds(100);
   static final Duration MARGIN = ofSeconds(4);
   static final WireMockServer WIRE_MOCK = startWireMock();
