@@ -38,9 +38,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What every server's filter must do. A row is a subclass that starts its server. */
 @Execution(ExecutionMode.CONCURRENT)
 public abstract class ServerContract {
-  private static final ServerPolicy INTERNAL = ServerPolicy.internal(ofSeconds(300));
+  protected static final ServerPolicy INTERNAL = ServerPolicy.internal(ofSeconds(300));
 
-  private final List<AutoCloseable> open = new ArrayList<>();
+  protected final List<AutoCloseable> open = new ArrayList<>();
   private final AtomicReference<Deadline> seen = new AtomicReference<>();
 
   /** Starts a server on 127.0.0.1, with the filter before the handler on every path. */
@@ -228,7 +228,7 @@ public abstract class ServerContract {
     return Retrier.builder("test").backoff(ofMillis(100), 1).build();
   }
 
-  private static int spendRetries() throws IOException {
+  protected static int spendRetries() throws IOException {
     return quickRetries()
         .call(
             attempt -> {
@@ -248,7 +248,7 @@ public abstract class ServerContract {
   }
 
   /** Sends the headers exactly as given, and returns the answer in lower case. */
-  private static String call(int port, String path, String... headers) throws IOException {
+  protected static String call(int port, String path, String... headers) throws IOException {
     StringBuilder request = new StringBuilder("GET " + path + " HTTP/1.1\r\nHost: 127.0.0.1\r\n");
     Stream.of(headers).forEach(header -> request.append(header).append("\r\n"));
     request.append("Connection: close\r\n\r\n");

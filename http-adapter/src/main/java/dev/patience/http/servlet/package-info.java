@@ -1,0 +1,2 @@
+/** Deadlines for servlet containers ({@code javax.servlet}). */
+package dev.patience.http.servlet;
