@@ -1,0 +1,83 @@
+package dev.patience.http.okhttp;
+
+import dev.patience.Alarm;
+import dev.patience.Deadline;
+import java.time.Duration;
+import okhttp3.Call;
+import org.checkerframework.checker.nullness.qual.Nullable;
+
+/**
+ * Carries the user's cancel, or {@code callTimeout}, to where OkHttp does not: a clone, and the
+ * wait before a retry. It polls, because only the listener hears of a cancel, and a later builder
+ * may replace that. A first attempt with no timeout of its own never starts it.
+ */
+final class CancelWatch {
+  private static final Duration PERIOD = Duration.ofMillis(50);
+
+  private final Call call;
+
+  // Guarded by this.
+  private @Nullable Alarm next;
+  private @Nullable Call clone;
+  private @Nullable Thread waiter;
+  private boolean interrupted;
+
+  CancelWatch(Call call) {
+    this.call = call;
+  }
+
+  synchronized void forwardTo(Call clone) {
+    this.clone = clone;
+    if (call.isCanceled()) {
+      clone.cancel();
+    }
+    start();
+  }
+
+  /** From now on, a cancel interrupts this thread. */
+  synchronized void beginWait() {
+    waiter = Thread.currentThread();
+    start();
+  }
+
+  /** Takes back our interrupt, if there was one. */
+  synchronized void endWait() {
+    waiter = null;
+    if (interrupted) {
+      interrupted = false;
+      Thread.interrupted();
+    }
+    if (clone == null) {
+      close();
+    }
+  }
+
+  synchronized void close() {
+    if (next != null) {
+      next.close();
+      next = null;
+    }
+  }
+
+  private void start() {
+    close();
+    next = Deadline.after(PERIOD).onExpiry(this::poll);
+  }
+
+  private synchronized void poll() {
+    if (next == null) {
+      return;
+    }
+    if (!call.isCanceled()) {
+      start();
+      return;
+    }
+    if (clone != null) {
+      clone.cancel();
+    }
+    if (waiter != null && !waiter.isInterrupted()) {
+      interrupted = true;
+      waiter.interrupt();
+    }
+  }
+}
