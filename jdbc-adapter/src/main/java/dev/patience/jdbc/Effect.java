@@ -29,6 +29,9 @@ enum Effect {
 
   private static final Pattern WRITING = Pattern.compile("(?i)\\b(insert|update|delete|merge)\\b");
 
+  /** The caller is late already, so longer text is not searched. */
+  private static final int LONGEST_SEARCHED = 100_000;
+
   boolean isSingleStep() {
     return this != CALL && this != ANYTHING;
   }
@@ -37,9 +40,8 @@ enum Effect {
     if (sql == null) {
       return ANYTHING;
     }
-    String code = UNSURE_QUOTING.matcher(sql).find() ? sql : QUOTED.matcher(sql).replaceAll(" ");
-    Matcher first = FIRST_WORD.matcher(code);
-    if (!first.lookingAt() || SECOND_STATEMENT.matcher(code).find()) {
+    Matcher first = FIRST_WORD.matcher(sql);
+    if (!first.lookingAt() || (sql.indexOf(';') >= 0 && mayHold(SECOND_STATEMENT, sql))) {
       return ANYTHING;
     }
     switch (first.group(1).toLowerCase(Locale.ROOT)) {
@@ -56,7 +58,7 @@ enum Effect {
       case "rollback":
         return WRITE;
       case "with":
-        return WRITING.matcher(code).find() ? WRITE : READ;
+        return mayHold(WRITING, sql) ? WRITE : READ;
       case "{":
       case "call":
       case "do":
@@ -66,5 +68,13 @@ enum Effect {
       default:
         return ANYTHING;
     }
+  }
+
+  private static boolean mayHold(Pattern pattern, String sql) {
+    if (sql.length() > LONGEST_SEARCHED) {
+      return true;
+    }
+    String code = UNSURE_QUOTING.matcher(sql).find() ? sql : QUOTED.matcher(sql).replaceAll(" ");
+    return pattern.matcher(code).find();
   }
 }

@@ -83,7 +83,7 @@ final class Workload implements AutoCloseable {
     }
     return statement.executeQuery(
         isMySqlFamily()
-            ? "select repeat('x', 20000)" + mark + ", sleep(0.002) from seq_1_to_100000"
+            ? "select repeat('x', 1000)" + mark + ", sleep(0.002) from seq_1_to_100000"
             : "select n" + mark + ", pg_sleep(0.002) from generate_series(1, 100000) n");
   }
 
