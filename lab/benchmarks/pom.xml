@@ -33,6 +33,14 @@
       <artifactId>failsafe</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.patience</groupId>
+      <artifactId>patience-http-adapter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tomcat.embed</groupId>
+      <artifactId>tomcat-embed-core</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
     </dependency>
