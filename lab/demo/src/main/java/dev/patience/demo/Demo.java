@@ -30,6 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "",
       "Scenes:",
       "  incident   a blip and an outage, each attempt on a timeline",
+      "  chains     three services in a row, of which the last hangs or answers 503",
       "  faults     how long Patience takes under each kind of fault",
       "",
       "A database of your own gets only logins and SELECT 1, on up to about 30 connections. The"

@@ -8,6 +8,12 @@ enum Scene {
       new IncidentScene(stage).play();
     }
   },
+  CHAINS {
+    @Override
+    void play(Stage stage) throws Exception {
+      new ChainsScene(stage).play();
+    }
+  },
   FAULTS {
     @Override
     void play(Stage stage) throws Exception {

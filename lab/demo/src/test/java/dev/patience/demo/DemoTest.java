@@ -77,4 +77,15 @@ class DemoTest {
     PrintWriter out = new PrintWriter(output, true);
     return Demo.run(out, out, Ansi.OFF, arguments);
   }
+
+  @Test
+  void plainRetriesMultiplyAndOutliveTheCallerWherePatienceDoesNeither() {
+    assertThat(run("--scene", "chains")).isZero();
+    assertThat(output.toString())
+        .containsPattern("Plain retries +4 +16 +64")
+        .containsPattern("Patience +1 +1 +4")
+        .containsPattern(
+            "(?s)Plain retries.*stock +=+\\|#+x +16 requests.*Patience.*stock[ =|#x]+[1-4] request");
+    assertThat(output.toString().lines()).allMatch(line -> line.matches("[ -~]{0,96}"));
+  }
 }
