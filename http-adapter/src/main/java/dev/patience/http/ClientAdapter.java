@@ -61,6 +61,11 @@ public abstract class ClientAdapter<R> {
   /** Returns the client's own timeout type, with no cause set. */
   protected abstract IOException newTimeout(String message);
 
+  /** Returns whether this is the client's way to say that the caller aborted, or must give up. */
+  protected boolean isPermanent(Throwable failure) {
+    return false;
+  }
+
   private static boolean isIdempotent(String method, Function<String, Optional<String>> headers) {
     switch (method.toUpperCase(Locale.ROOT)) {
       case "GET":

@@ -64,6 +64,7 @@ public final class ClientAttempt {
    */
   public synchronized boolean tryLeave() {
     left |= !closed;
+    failedProbe = false; // The client has connected again, and what fails now may have arrived.
     return !closed;
   }
 
@@ -71,13 +72,13 @@ public final class ClientAttempt {
    * Call this before writing to a connection that has been used before, if the client does not
    * notice by itself that the server has closed one. It probes only where that is worth its cost.
    *
-   * @return false if the probe failed. Close the connection and throw an IOException: a blocking
-   *     call then tries again at once.
+   * @return false if the probe failed. Close the connection. Then connect again, or throw an
+   *     IOException, after which a blocking call tries again at once.
    */
   public boolean mayReuse(long idleNanos, BooleanSupplier isOpen) {
     boolean usable = !probes || idleNanos < PROBE_AFTER_IDLE || isOpen.getAsBoolean();
     synchronized (this) {
-      reused = true;
+      reused = usable;
       failedProbe = !usable && !left;
     }
     return usable;

@@ -129,6 +129,7 @@ public final class ClientCall<R> {
             begun.reusedConnection()
                 && canResend()
                 && !metClosedConnection
+                && !adapter.isPermanent(failure)
                 && !(failure instanceof InterruptedIOException);
         if (attempt.deadline().isExpired() || !(begun.failedProbe() || looksClosed)) {
           throw failure;
@@ -182,7 +183,7 @@ public final class ClientCall<R> {
     if (left && !idempotent) {
       OutcomeUnknown.mark(failure);
     }
-    return Failures.isTransient(failure) && (!left || canResend())
+    return Failures.isTransient(failure) && !adapter.isPermanent(failure) && (!left || canResend())
         ? Verdict.retry("")
         : Verdict.accept();
   }

@@ -8,6 +8,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
@@ -124,6 +125,7 @@ abstract class ClientBoundsContract extends ClientFixture {
 
   @Test
   void anHttp2BodyEndsAtTheDeadlineAndTheClientStillWorks() throws Exception {
+    assumeTrue(driver.hasHttp2());
     setup.http2 = true;
     setup.tls = Certificates.TRUSTING;
     WIRE_MOCK.stubFor(any(urlEqualTo(path)).willReturn(ok("ok")));

@@ -25,6 +25,11 @@ public interface ClientDriver {
     return 1;
   }
 
+  /** Whether the client speaks HTTP/2. */
+  default boolean hasHttp2() {
+    return true;
+  }
+
   /** A wrapped client. */
   interface Client {
     Reply send(Request request) throws Exception;
