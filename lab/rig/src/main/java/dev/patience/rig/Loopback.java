@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Socket plumbing for the one address that the rig listens on. */
 final class Loopback {
@@ -21,10 +22,21 @@ final class Loopback {
     }
   }
 
+  /**
+   * A port for a server that binds it later. It is below those that the kernel hands out, so that
+   * no other socket is given it meanwhile.
+   */
   static int freePort() {
-    ServerSocket probe = listen(1);
-    close(probe);
-    return probe.getLocalPort();
+    IOException taken = null;
+    for (int tries = 0; tries < 100; tries++) {
+      int port = ThreadLocalRandom.current().nextInt(15_000, 32_000);
+      try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getByName(HOST))) {
+        return port;
+      } catch (IOException e) {
+        taken = e;
+      }
+    }
+    throw new IllegalStateException("No port is free", taken);
   }
 
   static boolean accepts(int port) {
