@@ -195,13 +195,13 @@ abstract class StatementContract extends TransactionContract {
 
   @Test
   void aWriteThatBlocksOnADeadLinkEndsAfterTheGrace() throws SQLException {
-    String large = "select 1 where '" + "x".repeat(12 << 20) + "' = ''";
-    try (Statement statement = connection.createStatement()) {
-      statement.setEscapeProcessing(false);
+    // A parameter, since parsing this much SQL keeps a slow machine from ever reaching the write.
+    try (PreparedStatement statement = connection.prepareStatement("select 1 where ? = ''")) {
+      statement.setString(1, "x".repeat(12 << 20));
       rig.proxy.killLinks();
 
       long start = System.nanoTime();
-      assertUnknown(catchThrowable(() -> under(2000, () -> statement.execute(large))));
+      assertUnknown(catchThrowable(() -> under(2000, statement::execute)));
       assertEndedAt(start, 2000 + GRACE);
     }
     assertTheNextBorrowerIsServed();
