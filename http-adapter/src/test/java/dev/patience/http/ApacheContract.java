@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.patience.Deadline;
@@ -14,6 +15,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InterruptedIOException;
 import java.net.InetAddress;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
@@ -171,6 +173,27 @@ public abstract class ApacheContract {
     assertThatThrownBy(() -> send("POST", "https://127.0.0.1:1", Deadline.after(AMPLE)))
         .matches(failure -> !OutcomeUnknown.isMarked(failure));
     assertThat(proxy.requests()).hasSize(4).allMatch(seen -> seen.header(HEADER) == null);
+  }
+
+  @Test
+  void anInterruptEndsTheWaitBetweenAttempts() throws Exception {
+    Thread caller = Thread.currentThread();
+    RawServer server =
+        serve(
+            request -> {
+              request.peer.write(RawServer.head(503, 9, "Retry-After: 20"));
+              try {
+                request.peer.hang();
+              } finally {
+                caller.interrupt();
+              }
+            });
+    Deadline waited = Deadline.after(ofSeconds(20));
+    Throwable failure = catchThrowable(() -> send("GET", server.url(), Deadline.after(AMPLE)));
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(failure).isInstanceOf(InterruptedIOException.class);
+    assertThat(waited.isExpired()).isFalse();
+    assertThat(server.requests()).hasSize(1);
   }
 
   @Test
