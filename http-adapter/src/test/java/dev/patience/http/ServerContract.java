@@ -4,19 +4,12 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.awaitility.Awaitility.await;
 
 import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
 import dev.patience.Retrier;
-import dev.patience.http.jdk.DeadlineHttpClient;
 import java.io.IOException;
 import java.net.Socket;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse.BodyHandlers;
-import java.net.http.HttpTimeoutException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -24,7 +17,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -49,6 +41,20 @@ public abstract class ServerContract {
   /** A running server. */
   public interface Server extends AutoCloseable {
     int port();
+
+    static Server running(int port, AutoCloseable stop) {
+      return new Server() {
+        @Override
+        public int port() {
+          return port;
+        }
+
+        @Override
+        public void close() throws Exception {
+          stop.close();
+        }
+      };
+    }
   }
 
   /** An application's handler. It returns the status to answer with. */
@@ -77,6 +83,18 @@ public abstract class ServerContract {
         "Request-Timeout-Ms: 900000 | 300 s",
         "Request-Timeout-Ms: 99999999999999999999999 | 300 s",
         "Request-Timeout-Ms: -1 | 300 s",
+        "GRPC-TIMEOUT:\t 20S \t | 20 s",
+        "grpc-timeout: 1M;Grpc-Timeout: 20000m | 20 s",
+        "grpc-timeout: 1H, never ,20S | 20 s",
+        "grpc-timeout: 99999999H | 300 s",
+        "grpc-timeout: 99999999999999999999999S | 300 s",
+        "grpc-timeout: -5S;grpc-timeout: S;grpc-timeout: 5 seconds | 300 s",
+        "X-Envoy-Expected-Rq-Timeout-Ms:   20000  ;Request-Timeout-Ms: 50000 | 20 s",
+        "x-envoy-expected-rq-timeout-ms: 0;X-ENVOY-EXPECTED-RQ-TIMEOUT-MS: 50000, 20000 | 20 s",
+        "x-envoy-expected-rq-timeout-ms: 0;Request-Timeout-Ms: 20000 | 20 s",
+        "x-envoy-expected-rq-timeout-ms: 18446744073709551616 | 300 s",
+        "x-envoy-expected-rq-timeout-ms: -1;x-envoy-expected-rq-timeout-ms: soon | 300 s",
+        "x-envoy-upstream-rq-timeout-ms: 20000 | 300 s",
         "Request-Timeout-Ms:;grpc-timeout: 5 | 300 s"
       })
   void takesTheShortestOfTheBudgetAndTheHeaders(String headers, String budget) throws Exception {
@@ -86,7 +104,8 @@ public abstract class ServerContract {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"Request-Timeout-Ms: 0", "grpc-timeout: 0m"})
+  @ValueSource(
+      strings = {"Request-Timeout-Ms: 0", "Request-Timeout-Ms: 20000, 0", "grpc-timeout: 0m"})
   void aRequestThatArrivesExpiredGets504AndNoWork(String header) throws Exception {
     assertThat(call(serve(INTERNAL, this::noteDeadline), "/", header)).startsWith("http/1.1 504");
     assertThat(seen).hasValue(null);
@@ -102,6 +121,13 @@ public abstract class ServerContract {
         "grpc-timeout: 1n",
         "x-envoy-expected-rq-timeout-ms: 1");
     assertThat(seen.get().remaining()).isGreaterThan(ofSeconds(200));
+    call(
+        port,
+        "/",
+        "Request-Timeout-Ms: 900000",
+        "grpc-timeout: 1H",
+        "x-envoy-expected-rq-timeout-ms: 900000");
+    assertThat(seen.get().remaining()).isBetween(ofSeconds(200), ofSeconds(300));
   }
 
   @Test
@@ -158,70 +184,6 @@ public abstract class ServerContract {
     assertThat(call(serve(INTERNAL, ServerContract::spendRetries), "/"))
         .startsWith("http/1.1 500")
         .contains("do-not-retry: attempts-exhausted");
-  }
-
-  @Test
-  void whenTheLastHopHangsEveryHopStops() throws Exception {
-    RawServer last = RawServer.onRequest(request -> request.peer.hang());
-    open.add(last);
-    AtomicInteger working = new AtomicInteger();
-    String url = chain(last.url(), working);
-    HttpClient caller = client();
-    Deadline deadline = Deadline.after(ofSeconds(4));
-    assertThat(deadline.wrapCallable(() -> statusOr504(caller, url)).call()).isEqualTo(504);
-    last.awaitAllClosed();
-    await().until(() -> working.get() == 0);
-    assertThat(last.requests()).hasSize(1);
-    assertThat(Long.parseLong(last.requests().get(0).header("Request-Timeout-Ms")))
-        .isLessThan(3900);
-  }
-
-  @Test
-  void whenTheLastHopAnswers503ItSeesFourRequests() throws Exception {
-    RawServer last = RawServer.onRequest(request -> request.reply(503, ""));
-    open.add(last);
-    assertThat(statusOr504(client(), chain(last.url(), new AtomicInteger()))).isEqualTo(503);
-    assertThat(last.requests()).hasSize(4);
-  }
-
-  /** Puts two services before that address. With the caller, that makes three layers of retries. */
-  private String chain(String last, AtomicInteger working) throws Exception {
-    String url = last;
-    for (int i = 0; i < 2; i++) {
-      String next = url;
-      HttpClient client = client();
-      Handler relay =
-          () -> {
-            working.incrementAndGet();
-            try {
-              return status(client, next);
-            } finally {
-              working.decrementAndGet();
-            }
-          };
-      url = "http://127.0.0.1:" + serve(INTERNAL, relay);
-    }
-    return url;
-  }
-
-  private static HttpClient client() {
-    return DeadlineHttpClient.wrap(
-        HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build(),
-        ClientPolicy.defaults().retrier(quickRetries()));
-  }
-
-  private static int status(HttpClient client, String url) throws Exception {
-    HttpRequest request = HttpRequest.newBuilder(URI.create(url)).build();
-    return client.send(request, BodyHandlers.discarding()).statusCode();
-  }
-
-  /** The next hop's 504 races with the caller's own deadline. Either is right. */
-  private static int statusOr504(HttpClient client, String url) throws Exception {
-    try {
-      return status(client, url);
-    } catch (HttpTimeoutException ownDeadline) {
-      return 504;
-    }
   }
 
   private static Retrier quickRetries() {

@@ -1,5 +1,6 @@
 package dev.patience.http.jdk;
 
+import static dev.patience.http.jdk.JdkServer.answer;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -10,7 +11,6 @@ import com.sun.net.httpserver.Filter;
 import com.sun.net.httpserver.HttpContext;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
-import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsExchange;
 import com.sun.net.httpserver.HttpsServer;
@@ -30,6 +30,7 @@ import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.security.KeyStore;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -40,36 +41,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 class JdkFilterTest extends ServerContract {
   @Override
   protected Server start(ServerPolicy policy, Handler handler) throws IOException {
-    return start(policy, context -> context.setHandler(exchange -> answer(exchange, handler)));
+    return JdkServer.serve(List.of(policy), handler);
   }
 
   private static Server start(ServerPolicy policy, Consumer<HttpContext> setUp) throws IOException {
-    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
-    HttpContext context = server.createContext("/");
-    context.getFilters().add(new DeadlineHttpFilter(policy));
-    setUp.accept(context);
-    server.start();
-    return new Server() {
-      @Override
-      public int port() {
-        return server.getAddress().getPort();
-      }
-
-      @Override
-      public void close() {
-        server.stop(0);
-      }
-    };
-  }
-
-  private static void answer(HttpExchange exchange, Handler handler) throws IOException {
-    try {
-      exchange.sendResponseHeaders(handler.handle(), -1);
-    } catch (Exception failure) {
-      throw new IOException(failure);
-    } finally {
-      exchange.close();
-    }
+    return JdkServer.start(List.of(policy), setUp);
   }
 
   @Test

@@ -1,5 +1,6 @@
 package dev.patience.http.servlet;
 
+import dev.patience.http.ServerContract.Handler;
 import dev.patience.http.ServerContract.Server;
 import dev.patience.http.ServerPolicy;
 import java.io.File;
@@ -28,7 +29,7 @@ import org.eclipse.jetty.servlet.ErrorPageErrorHandler;
 import org.eclipse.jetty.servlet.ServletContextHandler;
 
 /** Embedded containers on 127.0.0.1, with the filter registered as the manual says. */
-enum Container {
+public enum Container {
   TOMCAT {
     private final java.util.logging.Logger log = java.util.logging.Logger.getLogger("org.apache");
 
@@ -56,7 +57,7 @@ enum Container {
             context.addErrorPage(page);
           });
       tomcat.start();
-      return running(
+      return Server.running(
           connector.getLocalPort(),
           () -> {
             tomcat.stop();
@@ -81,7 +82,8 @@ enum Container {
       context.setErrorHandler(errors);
       jetty.setHandler(context);
       jetty.start();
-      return running(((ServerConnector) jetty.getConnectors()[0]).getLocalPort(), jetty::stop);
+      return Server.running(
+          ((ServerConnector) jetty.getConnectors()[0]).getLocalPort(), jetty::stop);
     }
   };
 
@@ -114,18 +116,8 @@ enum Container {
         errorPages);
   }
 
-  static Server running(int port, AutoCloseable stop) {
-    return new Server() {
-      @Override
-      public int port() {
-        return port;
-      }
-
-      @Override
-      public void close() throws Exception {
-        stop.close();
-      }
-    };
+  public Server serve(List<ServerPolicy> filters, Handler handler) throws Exception {
+    return start(filters, Map.of(), (request, response) -> response.setStatus(handler.handle()));
   }
 
   private static HttpServlet servlet(Application application) {

@@ -43,8 +43,7 @@ abstract class ServletContract extends ServerContract {
 
   @Override
   protected Server start(ServerPolicy policy, Handler handler) throws Exception {
-    return container.start(
-        List.of(policy), Map.of(), (request, response) -> response.setStatus(handler.handle()));
+    return container.serve(List.of(policy), handler);
   }
 
   @ParameterizedTest
