@@ -14,9 +14,11 @@ import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
 import dev.patience.OutcomeUnknown;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.PasswordAuthentication;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -51,6 +53,47 @@ abstract class ClientBoundsContract extends ClientFixture {
     }
     assertThat(send(get(url)).text()).isEqualTo("ok");
     assertThat(server.requests()).hasSize(1);
+  }
+
+  @Test
+  void redirectsThatEachFitShareOneDeadline() throws Exception {
+    setup.followsRedirects = true;
+    RawServer server =
+        serve(
+            request -> {
+              Thread.sleep(SHORT.toMillis() * 2 / 3);
+              request.reply(request.number < 3 ? 302 : 200, "", "Location: /" + request.number);
+            });
+    assertRunsOut(get(server.url()));
+    server.awaitAllClosed();
+    assertThat(server.requests()).hasSizeLessThan(3);
+  }
+
+  @Test
+  void anHttp2CallThatRunsOutSparesTheOthersOnItsConnection() throws Exception {
+    assumeTrue(driver.hasHttp2());
+    setup.http2 = true;
+    setup.tls = Certificates.TRUSTING;
+    int outlasting = (int) SHORT.toMillis() * 2;
+    WIRE_MOCK.stubFor(any(urlEqualTo(path)).willReturn(ok("ok").withFixedDelay(outlasting)));
+    assertThat(send(get(httpsUrl() + "/connect")).http2).isTrue();
+    Future<String> other = sendMeanwhile(post(httpsUrl()));
+    assertRunsOut(get(httpsUrl()));
+    assertThat(other.get()).isEqualTo("ok");
+  }
+
+  @Test
+  void aBodyReadToItsLastByteButLeftOpenNeverTouchesALaterCall() throws Exception {
+    RawServer server =
+        serve(
+            request -> {
+              Thread.sleep(request.number == 1 ? 0 : 3500);
+              request.reply(200, "ok");
+            });
+    try (InputStream body = send(ofSeconds(3), get(server.url()).streamed()).body) {
+      assertThat(body.readNBytes(2)).hasSize(2);
+      assertThat(send(post(server.url())).text()).isEqualTo("ok");
+    }
   }
 
   @Test

@@ -13,10 +13,15 @@ import dev.patience.GaveUp;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
+import java.net.PasswordAuthentication;
+import java.util.Comparator;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * What every wrapped client must do. A row is a subclass that names its driver. The tests here are
@@ -46,6 +51,70 @@ public abstract class ClientContract extends ClientRetriesContract {
     send(get(server.url()).under(Deadline.after(ofSeconds(9)))).text();
     assertThat(server.requests().get(0).header("grpc-timeout")).matches("[1-9]\\d{0,3}m");
     assertThat(server.requests().get(0).header(HEADER)).isNull();
+  }
+
+  @Test
+  void everyAttemptSaysWhatIsLeftInPlaceOfAStaleValue() throws Exception {
+    RawServer server = serve(request -> request.reply(503, ""));
+    send(get(server.url()).header("request-timeout-ms", "5")).text();
+    assertThat(server.requests())
+        .extracting(seen -> Long.parseLong(seen.header(HEADER)))
+        .hasSize(4)
+        .doesNotHaveDuplicates()
+        .isSortedAccordingTo(Comparator.reverseOrder())
+        .allMatch(left -> left > 5 && left <= AMPLE.toMillis());
+  }
+
+  @Test
+  void aStaleValueIsRemovedWithoutADeadline() throws Exception {
+    RawServer server = serve(request -> request.reply(200, ""));
+    client().send(get(server.url()).header(HEADER, "5")).text();
+    assertThat(server.requests().get(0).header(HEADER)).isNull();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"9, 100", "100, 9"})
+  void theEarlierOfAnExplicitAndAnAttachedDeadlineHolds(int explicit, int attached)
+      throws Exception {
+    RawServer server = serve(request -> request.reply(200, ""));
+    send(ofSeconds(attached), get(server.url()).under(Deadline.after(ofSeconds(explicit)))).text();
+    assertThat(Long.parseLong(server.requests().get(0).header(HEADER))).isBetween(1L, 9000L);
+  }
+
+  @Test
+  void theUsersLoginKeepsWorkingAcrossARetry() throws Exception {
+    setup.login = new PasswordAuthentication("me", "pw".toCharArray());
+    AtomicInteger admitted = new AtomicInteger();
+    RawServer server =
+        serve(
+            request -> {
+              if ("Basic bWU6cHc=".equals(request.header("Authorization"))) {
+                request.reply(admitted.incrementAndGet() == 1 ? 503 : 200, "ok");
+              } else {
+                request.reply(401, "", "WWW-Authenticate: Basic realm=\"test\"");
+              }
+            });
+    assertThat(send(get(server.url())).status).isEqualTo(200);
+    assertThat(admitted).hasValue(2);
+  }
+
+  @Test
+  void aLoginGoesToNoOriginThatDidNotAskForIt() throws Exception {
+    setup.login = new PasswordAuthentication("me", "pw".toCharArray());
+    setup.followsRedirects = true;
+    RawServer other = serve(request -> request.reply(request.number == 1 ? 503 : 200, "ok"));
+    RawServer first =
+        serve(
+            r ->
+                r.reply(
+                    r.header("Authorization") == null ? 401 : 302,
+                    "",
+                    "WWW-Authenticate: Basic realm=\"test\"",
+                    "Location: " + other.url()));
+    assertThat(send(get(first.url())).status).isEqualTo(200);
+    assertThat(other.requests())
+        .extracting(seen -> seen.header("Authorization"))
+        .containsOnlyNulls();
   }
 
   @Test

@@ -18,6 +18,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -162,6 +165,39 @@ public abstract class ClientFixture {
     try (Deadline.Scope scope = Deadline.after(budget, "the test").attach()) {
       return opened.send(request);
     }
+  }
+
+  /** Sends the request on a thread of its own, and gives the response's text. */
+  Future<String> sendMeanwhile(ClientDriver.Request request) {
+    FutureTask<String> call = new FutureTask<>(() -> send(request).text());
+    new Thread(call).start();
+    return call;
+  }
+
+  /**
+   * Returns a server to which the client has five idle connections. The script gets what follows.
+   */
+  RawServer serveWithFivePooled(RawServer.Script<RawServer.Request> script) throws Exception {
+    CountDownLatch pooled = new CountDownLatch(5);
+    RawServer server =
+        serve(
+            request -> {
+              if (request.number > 5) {
+                script.run(request);
+                return;
+              }
+              pooled.countDown();
+              pooled.await();
+              request.reply(200, "ok");
+            });
+    List<Future<String>> calls = new ArrayList<>();
+    for (int i = 0; i < 5; i++) {
+      calls.add(sendMeanwhile(get(server.url())));
+    }
+    for (Future<String> call : calls) {
+      call.get();
+    }
+    return server;
   }
 
   /** Asserts that the call ends at its deadline, with the client's type, and says who set it. */

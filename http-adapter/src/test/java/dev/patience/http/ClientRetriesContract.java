@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.patience.GaveUp;
 import dev.patience.OutcomeUnknown;
@@ -18,11 +19,6 @@ import java.io.InputStream;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
-import java.util.List;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -55,26 +51,94 @@ abstract class ClientRetriesContract extends ClientBoundsContract {
 
   @Test
   void aPostDroppedOnAReusedConnectionArrivesOnceAndItsOutcomeIsUnknown() throws Exception {
-    CountDownLatch pooled = new CountDownLatch(5);
-    RawServer server =
-        serve(
-            request -> {
-              if (request.method.equals("POST")) {
-                request.drop();
-              }
-              pooled.countDown();
-              pooled.await();
-              request.reply(200, "ok");
-            });
-    ExecutorService callers = Executors.newCachedThreadPool();
-    Callable<String> call = () -> send(get(server.url())).text();
-    callers.invokeAll(List.of(call, call, call, call, call));
-    callers.shutdown();
+    RawServer server = serveWithFivePooled(RawServer.Request::drop);
     assertThatThrownBy(() -> send(post(server.url())))
         .isInstanceOf(IOException.class)
         .matches(OutcomeUnknown::isMarked);
     assertThat(server.requests()).filteredOn(seen -> seen.method.equals("POST")).hasSize(1);
     assertThat(server.connections()).isEqualTo(5);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "408, Server: test",
+    "408, Retry-After: 0",
+    "429, Retry-After: 0",
+    "503, Server: test",
+    "503, Retry-After: 0"
+  })
+  void aPostArrivesOnceWhateverIsAnswered(int status, String header) throws Exception {
+    RawServer server = serveWithFivePooled(request -> request.reply(status, "why", header));
+    ClientDriver.Reply reply = send(post(server.url()));
+    assertThat(reply.status).isEqualTo(status);
+    assertThat(reply.text()).isEqualTo("why");
+    assertThat(server.requests()).filteredOn(seen -> seen.method.equals("POST")).hasSize(1);
+  }
+
+  @Test
+  void pooledConnectionsDoNotMultiplyTheAttemptsAtADroppedGet() throws Exception {
+    RawServer server = serveWithFivePooled(RawServer.Request::drop);
+    assertThatThrownBy(() -> send(get(server.url() + "/dropped"))).isInstanceOf(IOException.class);
+    // The first drop looks like a connection that the server had closed, and costs no attempt.
+    assertThat(server.requests())
+        .filteredOn(seen -> seen.path.equals("/dropped"))
+        .hasSizeBetween(4, 4 * driver.getsPerAttempt() + 1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"GET", "PUT", "POST"})
+  void connectionsThatTheServerClosedInThePoolCostNoAttempt(String method) throws Exception {
+    setup.policy = setup.policy.retrier(quickRetries().maxAttempts(1).build());
+    RawServer server = serveWithFivePooled(request -> request.reply(200, "ok"));
+    for (RawServer.Request seen : server.requests()) {
+      seen.peer.socket.close();
+    }
+    Thread.sleep(500); // Long enough to count as idle.
+    assertThat(send(new ClientDriver.Request(method, server.url())).text()).isEqualTo("ok");
+    assertThat(server.requests()).hasSize(6);
+  }
+
+  @Test
+  void aGetThatMeetsAConnectionAsItClosesIsResentAtOnce() throws Exception {
+    setup.policy = setup.policy.retrier(quickRetries().maxAttempts(1).build());
+    RawServer server =
+        closedAfterwards(
+            RawServer.onConnection(
+                peer -> {
+                  peer.next().reply(200, "ok");
+                  peer.next().drop();
+                }));
+    send(get(server.url())).text();
+    assertThat(send(get(server.url())).text()).isEqualTo("ok");
+    assertThat(server.requests()).hasSize(3);
+  }
+
+  @Test
+  void aRetryAfterARedirectStartsAtTheFirstAddress() throws Exception {
+    setup.followsRedirects = true;
+    RawServer other = serve(request -> request.reply(request.number == 1 ? 503 : 200, "ok"));
+    RawServer first = serve(request -> request.reply(302, "", "Location: " + other.url()));
+    assertThat(send(get(first.url()).header("Authorization", "mine")).status).isEqualTo(200);
+    assertThat(first.requests())
+        .extracting(seen -> seen.header("Authorization"))
+        .containsExactly("mine", "mine");
+    assertThat(other.requests()).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"GET, 4", "POST, 1"})
+  void http2FollowsTheSameRules(String method, int requests) throws Exception {
+    assumeTrue(driver.hasHttp2());
+    setup.http2 = true;
+    setup.tls = Certificates.TRUSTING;
+    WIRE_MOCK.stubFor(
+        any(urlEqualTo(path))
+            .willReturn(
+                aResponse().withStatus(503).withHeader("Retry-After", "0").withBody("why")));
+    ClientDriver.Reply reply = send(new ClientDriver.Request(method, httpsUrl()));
+    assertThat(reply.http2).isTrue();
+    assertThat(reply.text()).isEqualTo("why");
+    await().until(() -> seenByWireMock() == requests);
   }
 
   @Test
@@ -197,8 +261,15 @@ abstract class ClientRetriesContract extends ClientBoundsContract {
   @CsvSource(
       delimiter = '|',
       value = {
-        "1 | 1", "Sun, 06 Nov 1994 08:49:37 GMT | 1", "Sunday, 06-Nov-94 08:49:37 GMT | 1",
-        "Sun Nov  6 08:49:37 1994 | 1", "-5 | 0", "soon | 0"
+        "1 | 1",
+        "Sun, 06 Nov 1994 08:49:37 GMT | 1",
+        "Sunday, 06-Nov-94 08:49:37 GMT | 1",
+        "Sun Nov  6 08:49:37 1994 | 1",
+        "-5 | 0",
+        "soon | 0",
+        "'' | 0",
+        "Sun, 99 Nov 1994 08:49:37 GMT | 0",
+        "Sun, 06 Nov 1994 08:00:00 GMT | 0"
       })
   void waitsAsLongAsRetryAfterSays(String value, int seconds) throws Exception {
     String date = "Date: Sun, 06 Nov 1994 08:49:36 GMT";
@@ -213,7 +284,13 @@ abstract class ClientRetriesContract extends ClientBoundsContract {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"Retry-After: 101", "Retry-After: 99999999999999999999", "do-not-retry: spent"})
+      strings = {
+        "Retry-After: 101",
+        "Retry-After: 99999999999",
+        "Retry-After: Fri, 31 Dec 9999 23:59:59 GMT",
+        "Retry-After: 99999999999999999999",
+        "do-not-retry: spent"
+      })
   void returnsAtOnceWhenToldToWaitTooLongOrNotToRetry(String header) throws Exception {
     RawServer server = serve(request -> request.reply(503, "busy", header));
     assertThat(send(get(server.url())).text()).isEqualTo("busy");
