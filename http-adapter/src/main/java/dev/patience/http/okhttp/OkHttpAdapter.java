@@ -49,7 +49,9 @@ final class OkHttpAdapter extends ClientAdapter<Response> implements Interceptor
 
   @Override
   protected int status(Response response) {
-    return response.code();
+    // OkHttp makes up a 504 when the cache lacks what may come only from there. That is a miss.
+    boolean miss = response.code() == 504 && response.request().cacheControl().onlyIfCached();
+    return miss ? 404 : response.code();
   }
 
   @Override
