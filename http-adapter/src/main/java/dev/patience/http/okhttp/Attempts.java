@@ -29,11 +29,11 @@ final class Attempts {
     try {
       Response response = rules.execute(this::send);
       return BoundedBody.attach(response, rules, sender, watch);
-    } catch (Cancelled cancelled) {
-      watch.close();
-      throw new IOException("Canceled", cancelled);
     } catch (IOException | RuntimeException | Error failure) {
       watch.close();
+      if (failure instanceof Cancelled || watch.cutTheWait()) {
+        throw new IOException("Canceled", failure); // As OkHttp reports it.
+      }
       throw failure;
     } finally {
       watch.endWait();

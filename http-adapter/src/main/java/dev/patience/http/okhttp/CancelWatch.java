@@ -40,6 +40,11 @@ final class CancelWatch {
     start();
   }
 
+  /** Returns whether a cancel has cut the present wait short. */
+  synchronized boolean cutTheWait() {
+    return interrupted;
+  }
+
   /** Takes back our interrupt, if there was one. */
   synchronized void endWait() {
     waiter = null;
