@@ -86,6 +86,27 @@
           <!-- Names resolve from a file that the tests own. The heap is too small for their largest bodies. -->
           <argLine>-Xmx96m "-Djdk.net.hosts.file=${project.build.directory}/hosts" -Dsun.net.inetaddr.ttl=2</argLine>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <excludedGroups>alone</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <id>alone</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <groups>alone</groups>
+              <reportNameSuffix>alone</reportNameSuffix>
+              <systemPropertyVariables>
+                <junit.jupiter.execution.parallel.enabled>false</junit.jupiter.execution.parallel.enabled>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -19,8 +19,8 @@ import java.net.PasswordAuthentication;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -40,7 +40,7 @@ abstract class ClientBoundsContract extends ClientFixture {
   }
 
   @Test
-  @ResourceLock(TestHosts.LOCK)
+  @Tag(ALONE)
   void aResolverThatHangsHoldsNoCallerAndOneThread() throws Exception {
     RawServer server = serve(request -> request.reply(200, "ok"));
     String url = "http://" + TestHosts.newName() + ":" + server.port();

@@ -22,12 +22,8 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReadWriteLock;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.TestInfo;
 
 /** The servers, clients and assertions that the client contract's tests share. */
 public abstract class ClientFixture {
@@ -38,10 +34,9 @@ public abstract class ClientFixture {
   static final Duration AMPLE = ofSeconds(100);
   static final Duration MARGIN = ofSeconds(4);
   static final WireMockServer WIRE_MOCK = startWireMock();
-  /** The tag of a test that would starve others of the processor. */
+  /** The tag of a test that would starve others of the processor, or hang their look-ups. */
   static final String ALONE = "alone";
 
-  private static final ReadWriteLock TURNS = new ReentrantReadWriteLock();
   private static final AtomicInteger PATHS = new AtomicInteger();
   private static final Set<Class<?>> WARM = ConcurrentHashMap.newKeySet();
 
@@ -52,7 +47,6 @@ public abstract class ClientFixture {
 
   private final List<RawServer> servers = new ArrayList<>();
   private ClientDriver.Client client;
-  private Lock turn;
 
   ClientFixture(ClientDriver driver) {
     this.driver = driver;
@@ -60,9 +54,7 @@ public abstract class ClientFixture {
   }
 
   @BeforeEach
-  void takeATurn(TestInfo test) throws Exception {
-    turn = test.getTags().contains(ALONE) ? TURNS.writeLock() : TURNS.readLock();
-    turn.lock();
+  void warmUpOnce() throws Exception {
     synchronized (WARM) {
       if (WARM.add(getClass())) {
         warmUp();
@@ -72,7 +64,7 @@ public abstract class ClientFixture {
 
   @AfterEach
   void leavesTheThreadClean() throws IOException {
-    turn.unlock();
+
     assertThat(Thread.interrupted()).isFalse();
     for (RawServer server : servers) {
       server.close();
