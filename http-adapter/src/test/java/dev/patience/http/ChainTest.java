@@ -54,10 +54,8 @@ class ChainTest {
     }
   }
 
-  // Rotation 1 shows an open fault: if a response arrives just as the deadline cancels the call, an
-  // OkHttp caller gets a bare "Canceled" in place of the timeout.
   @ParameterizedTest
-  @ValueSource(ints = {0, 2, 3})
+  @ValueSource(ints = {0, 1, 2, 3})
   void whenTheLastHopHangsEveryHopStopsByTheFirstCallersDeadline(int rotation) throws Exception {
     RawServer last =
         RawServer.onRequest(

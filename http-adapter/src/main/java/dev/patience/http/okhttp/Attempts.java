@@ -3,7 +3,9 @@ package dev.patience.http.okhttp;
 import dev.patience.http.ClientAttempt;
 import dev.patience.http.ClientCall;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicBoolean;
 import okhttp3.Call;
 import okhttp3.Interceptor;
 import okhttp3.Response;
@@ -47,9 +49,21 @@ final class Attempts {
     if (cloned) {
       watch.forwardTo(sender);
     }
-    attempt.onTimeout(sender::cancel);
+    Call cancellable = sender;
+    AtomicBoolean settled = new AtomicBoolean();
+    attempt.onTimeout(
+        () -> {
+          if (!settled.getAndSet(true)) {
+            cancellable.cancel();
+          }
+        });
     try (Sending sending = Sending.begin(sender, chain.request(), rules, attempt)) {
       Response response = cloned ? sender.execute() : chain.proceed(chain.request());
+      if (settled.getAndSet(true)) {
+        // OkHttp would drop the response of a cancelled call, and say only "Canceled".
+        response.close();
+        throw new SocketTimeoutException("No response in time");
+      }
       if (rules.mayRetry(response.code())) {
         watch.beginWait();
       }

@@ -12,24 +12,23 @@ import okio.ForwardingSource;
 import okio.Okio;
 import okio.Source;
 
-/** A response's body, whose call is cancelled if it is still open at the deadline. */
+/** A response's body, which is cut if it is still open at the deadline. */
 final class BoundedBody extends ForwardingSource {
   private final ClientCall<Response> rules;
   private final CancelWatch watch;
+  private final Call sender;
   private final Alarm alarm;
+
+  // Guarded by this.
+  private boolean touched;
+  private boolean cutUntouched;
 
   private BoundedBody(Source body, ClientCall<Response> rules, Call sender, CancelWatch watch) {
     super(body);
     this.rules = rules;
     this.watch = watch;
-    this.alarm =
-        rules
-            .bodyDeadline()
-            .onExpiry(
-                () -> {
-                  watch.close();
-                  sender.cancel();
-                });
+    this.sender = sender;
+    this.alarm = rules.bodyDeadline().onExpiry(this::cut);
   }
 
   static Response attach(
@@ -48,6 +47,9 @@ final class BoundedBody extends ForwardingSource {
 
   @Override
   public long read(Buffer sink, long wanted) throws IOException {
+    if (!touch()) {
+      throw rules.bodyTimeout();
+    }
     try {
       long count = super.read(sink, wanted);
       if (count < 0) {
@@ -62,9 +64,39 @@ final class BoundedBody extends ForwardingSource {
   @Override
   public void close() throws IOException {
     try {
-      super.close();
+      if (touch()) {
+        super.close();
+      }
     } finally {
       finish();
+    }
+  }
+
+  /** Returns false if the body was closed at the deadline, before the caller came to it. */
+  private synchronized boolean touch() {
+    touched = !cutUntouched;
+    return touched;
+  }
+
+  private synchronized boolean cutIfUntouched() {
+    cutUntouched = !touched;
+    return cutUntouched;
+  }
+
+  /**
+   * Until the caller touches the body, OkHttp may not have returned the response, and a cancel
+   * would replace it with a bare "Canceled".
+   */
+  private void cut() {
+    watch.close();
+    if (!cutIfUntouched()) {
+      sender.cancel();
+      return;
+    }
+    try {
+      delegate().close();
+    } catch (IOException failure) {
+      sender.cancel();
     }
   }
 

@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.patience.Deadline;
@@ -372,6 +373,29 @@ class DeadlineOkHttpTest {
       assertThat(seen)
           .hasSize(4)
           .allMatch(failure -> (failure instanceof ProtocolException) != again);
+    }
+  }
+
+  /** An interceptor holds the response past the deadline, on one side of ours or the other. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aResponseThatArrivesAtTheDeadlineEndsAsATimeout(boolean outsideOurs) throws IOException {
+    try (RawServer server = stallingIn("body")) {
+      OkHttpClient.Builder builder = wrapped().newBuilder();
+      builder
+          .interceptors()
+          .add(
+              outsideOurs ? 0 : 1,
+              chain -> {
+                Response response = chain.proceed(chain.request());
+                server.awaitAllClosed();
+                return response;
+              });
+      Call call = newCall(SHORT.multipliedBy(2), builder.build(), to(server));
+
+      assertThat(catchThrowable(() -> call.execute().body().string()))
+          .isInstanceOf(SocketTimeoutException.class)
+          .hasCauseInstanceOf(DeadlineExceededException.class);
     }
   }
 }
