@@ -83,14 +83,13 @@ public final class ClientCall<R> {
     return isTransient(status) && canResend();
   }
 
-  /** Notes that the request's body failed or came up short, so that it is not tried again. */
-  public void requestBodyFailed() {
+  /** Notes that sending again cannot work, as when the request's body has come up short. */
+  public void forbidResending() {
     replayable = false;
   }
 
   /** Returns when the response's body is due. An attempt timeout does not apply to it. */
   public Deadline bodyDeadline() {
-
     ClientAttempt attempt = latest;
     return attempt == null ? deadline : attempt.callDeadline();
   }

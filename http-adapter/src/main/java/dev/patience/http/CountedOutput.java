@@ -1,5 +1,6 @@
 package dev.patience.http;
 
+import java.io.FileNotFoundException;
 import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -11,8 +12,7 @@ import java.io.OutputStream;
 public final class CountedOutput extends FilterOutputStream {
   private long missing;
 
-  /** Expects this many bytes, or any number if it is negative. */
-  public CountedOutput(OutputStream out, long length) {
+  private CountedOutput(OutputStream out, long length) {
     super(out);
     this.missing = length;
   }
@@ -29,11 +29,30 @@ public final class CountedOutput extends FilterOutputStream {
     missing -= length;
   }
 
-  /** Fails the request, and ends the call's retries, if bytes are missing. */
-  public void requireComplete(ClientCall<?> call) throws IOException {
-    if (missing > 0) {
-      call.requestBodyFailed();
-      throw new IOException("The request's body came up " + missing + " bytes short");
+  /**
+   * Writes the body. If bytes or its file are missing, that fails and ends the call's retries.
+   *
+   * @param length negative if unknown
+   */
+  public static void send(Body body, long length, OutputStream out, ClientCall<?> call)
+      throws IOException {
+    CountedOutput counted = new CountedOutput(out, length);
+    try {
+      body.writeTo(counted);
+    } catch (FileNotFoundException absent) {
+      call.forbidResending();
+      throw absent;
     }
+    if (counted.missing > 0) {
+      call.forbidResending();
+      throw new IOException("The request's body came up " + counted.missing + " bytes short");
+    }
+  }
+
+  /** A request's body. */
+  @FunctionalInterface
+  public interface Body {
+    /** Writes all of it. */
+    void writeTo(OutputStream out) throws IOException;
   }
 }

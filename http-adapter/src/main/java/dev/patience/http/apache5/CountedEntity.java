@@ -18,8 +18,6 @@ final class CountedEntity extends HttpEntityWrapper {
 
   @Override
   public void writeTo(OutputStream out) throws IOException {
-    CountedOutput counted = new CountedOutput(out, getContentLength());
-    super.writeTo(counted);
-    counted.requireComplete(call);
+    CountedOutput.send(super::writeTo, getContentLength(), out, call);
   }
 }

@@ -65,7 +65,7 @@ final class WatchedBody implements BodyPublisher {
 
     @Override
     public void onError(Throwable failure) {
-      call.requestBodyFailed();
+      call.forbidResending();
       client.onError(failure);
     }
 

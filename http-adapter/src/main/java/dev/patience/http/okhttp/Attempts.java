@@ -57,7 +57,8 @@ final class Attempts {
             cancellable.cancel();
           }
         });
-    try (Sending sending = Sending.begin(sender, chain.request(), rules, attempt)) {
+    Sending sending = Sending.begin(sender, chain.request(), rules, attempt);
+    try (sending) {
       Response response = cloned ? sender.execute() : chain.proceed(chain.request());
       if (settled.getAndSet(true)) {
         // OkHttp would drop the response of a cancelled call, and say only "Canceled".
@@ -71,6 +72,10 @@ final class Attempts {
     } catch (IOException failure) {
       if (chain.call().isCanceled() && !attempt.deadline().isExpired()) {
         throw new Cancelled(failure);
+      }
+      if (sending.answered && !attempt.deadline().isExpired()) {
+        rules.forbidResending(); // An interceptor has refused the response, and may have left it
+        // open.
       }
       watch.beginWait();
       throw failure;

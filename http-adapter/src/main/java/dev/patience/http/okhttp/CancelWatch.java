@@ -2,7 +2,9 @@ package dev.patience.http.okhttp;
 
 import dev.patience.Alarm;
 import dev.patience.Deadline;
+import java.lang.ref.WeakReference;
 import java.time.Duration;
+import java.util.Optional;
 import okhttp3.Call;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
@@ -66,7 +68,11 @@ final class CancelWatch {
 
   private void start() {
     close();
-    next = Deadline.after(PERIOD).onExpiry(this::poll);
+    // Weakly, or the timer would keep OkHttp from noticing a response that was never closed.
+    WeakReference<CancelWatch> self = new WeakReference<>(this);
+    next =
+        Deadline.after(PERIOD)
+            .onExpiry(() -> Optional.ofNullable(self.get()).ifPresent(CancelWatch::poll));
   }
 
   private synchronized void poll() {

@@ -45,8 +45,13 @@ final class HiddenRetries {
   }
 
   private static Response reveal(Interceptor.Chain chain) throws IOException {
+    Sending sending = Sending.of(chain.call());
     try {
-      return unmarked(chain.proceed(chain.request()));
+      Response response = chain.proceed(chain.request());
+      if (sending != null) {
+        sending.answered = true;
+      }
+      return unmarked(response);
     } catch (Disguised disguised) {
       throw disguised.failure;
     }

@@ -30,13 +30,20 @@ final class NetworkHop implements Interceptor {
     if (sending == null) {
       return chain.proceed(chain.request()); // The user has removed our application interceptor.
     }
+    if (!mayUse(Objects.requireNonNull(chain.connection()), sending)) {
+      if (sending.followsUp) {
+        // This fails on the closed socket with nothing sent, and OkHttp repeats this hop alone.
+        return chain.proceed(chain.request());
+      }
+      throw HiddenRetries.prevent(new IOException("The server had closed the pooled connection"));
+    }
     try {
       return HiddenRetries.prevent(send(chain, sending));
     } catch (IOException failure) {
       // OkHttp reports a body that came up short as a ProtocolException.
       if (chain.request().body() != null
           && (failure instanceof ProtocolException || failure instanceof FileNotFoundException)) {
-        sending.rules.requestBodyFailed();
+        sending.rules.forbidResending();
       }
       throw HiddenRetries.prevent(failure);
     }
@@ -47,14 +54,9 @@ final class NetworkHop implements Interceptor {
     Connection connection = Objects.requireNonNull(chain.connection());
     RequestBody body = request.body();
     if (body != null && (body.isOneShot() || !request.method().equals(sending.request.method()))) {
-      sending.rules.requestBodyFailed(); // An interceptor may have changed what the rules judged.
+      sending.rules.forbidResending(); // An interceptor may have changed what the rules judged.
     }
-    Long lastUsed = LAST_USED.get(connection);
-    if (lastUsed != null
-        && !sending.attempt.mayReuse(System.nanoTime() - lastUsed, () -> isOpen(connection))) {
-      connection.socket().close();
-      throw new IOException("The server had closed the pooled connection");
-    }
+
     Request.Builder stamped = request.newBuilder();
     sending.attempt.stamp(request.url().host(), stamped::header, stamped::removeHeader);
     if (sending.attempt.deadline().isExpired() || !sending.attempt.tryLeave()) {
@@ -62,7 +64,20 @@ final class NetworkHop implements Interceptor {
     }
     Response response = chain.proceed(stamped.build());
     LAST_USED.put(connection, System.nanoTime());
+    sending.followsUp = true;
     return response;
+  }
+
+  /** Closes a pooled connection that fails its probe. */
+  private static boolean mayUse(Connection connection, Sending sending) throws IOException {
+    Long lastUsed = LAST_USED.get(connection);
+    boolean usable =
+        lastUsed == null
+            || sending.attempt.mayReuse(System.nanoTime() - lastUsed, () -> isOpen(connection));
+    if (!usable) {
+      connection.socket().close();
+    }
+    return usable;
   }
 
   private static boolean isOpen(Connection connection) {

@@ -5,7 +5,9 @@ import dev.patience.http.ClientAdapter;
 import dev.patience.http.ClientCall;
 import dev.patience.http.ClientPolicy;
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.net.SocketTimeoutException;
+import java.net.UnknownServiceException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -68,5 +70,11 @@ final class OkHttpAdapter extends ClientAdapter<Response> implements Interceptor
   @Override
   protected IOException newTimeout(String message) {
     return new SocketTimeoutException(message);
+  }
+
+  /** Such as a redirect loop, or plain HTTP where the client allows only TLS. */
+  @Override
+  protected boolean isPermanent(Throwable failure) {
+    return failure instanceof ProtocolException || failure instanceof UnknownServiceException;
   }
 }

@@ -19,6 +19,11 @@ final class Sending implements AutoCloseable {
   final Request request;
   final ClientCall<Response> rules;
   final ClientAttempt attempt;
+  /** Whether a hop has been answered, so that the next one follows a redirect or a challenge. */
+  volatile boolean followsUp;
+  /** Whether OkHttp has given the user's interceptors a response. */
+  volatile boolean answered;
+
   private final Call call;
 
   private Sending(Call call, Request request, ClientCall<Response> rules, ClientAttempt attempt) {

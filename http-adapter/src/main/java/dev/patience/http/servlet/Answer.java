@@ -60,6 +60,10 @@ final class Answer {
     return answered;
   }
 
+  boolean isOutOfTime(Throwable failure) {
+    return call.statusFor(failure).equals(Optional.of(ServerCall.OUT_OF_TIME));
+  }
+
   /** Answers in place of the container, whose own timeout for an asynchronous request gives 500. */
   void answerTimeout() throws IOException {
     answer(call.statusForNoAnswer());

@@ -121,33 +121,41 @@ final class WatchedAsyncContext implements AsyncContext {
     return context.getTimeout();
   }
 
-  private boolean answered(RuntimeException failure) {
+  /** Under the lock, as the container's timeout may be answering at the same moment. */
+  private synchronized boolean answered(RuntimeException failure) {
     try {
-      return !ended && answer.answerFailure(failure);
+      // Tomcat would put a failure that comes after the end on the connection's next response.
+      return ended ? answer.isOutOfTime(failure) : answer.answerFailure(failure);
     } catch (IOException unsent) {
       failure.addSuppressed(unsent);
       return false;
     }
   }
 
+  private synchronized void end() {
+    ended = true;
+  }
+
   /** Acts on what the application's listeners have left to the container. */
   private final class Unhandled implements AsyncListener {
     @Override
     public void onTimeout(AsyncEvent event) throws IOException {
-      if (!ended) {
-        answer.answerTimeout();
+      synchronized (WatchedAsyncContext.this) {
+        if (!ended) {
+          answer.answerTimeout();
+        }
+        ended = true;
       }
-      ended = true;
     }
 
     @Override
     public void onError(AsyncEvent event) {
-      ended = true;
+      end();
     }
 
     @Override
     public void onComplete(AsyncEvent event) {
-      ended = true;
+      end();
     }
 
     @Override

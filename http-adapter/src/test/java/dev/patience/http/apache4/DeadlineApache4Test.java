@@ -2,11 +2,15 @@ package dev.patience.http.apache4;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.patience.Deadline;
+import dev.patience.GaveUp;
 import dev.patience.OutcomeUnknown;
 import dev.patience.http.ApacheContract;
 import dev.patience.http.RawServer;
+import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.ArrayList;
@@ -24,19 +28,23 @@ import org.apache.http.auth.UsernamePasswordCredentials;
 import org.apache.http.client.ClientProtocolException;
 import org.apache.http.client.methods.CloseableHttpResponse;
 import org.apache.http.client.methods.HttpGet;
+import org.apache.http.client.methods.HttpPut;
 import org.apache.http.client.methods.HttpRequestWrapper;
 import org.apache.http.client.methods.HttpUriRequest;
 import org.apache.http.client.methods.RequestBuilder;
 import org.apache.http.client.protocol.HttpClientContext;
+import org.apache.http.entity.FileEntity;
 import org.apache.http.impl.client.BasicCredentialsProvider;
 import org.apache.http.impl.client.CloseableHttpClient;
 import org.apache.http.impl.client.DefaultServiceUnavailableRetryStrategy;
 import org.apache.http.impl.client.HttpClientBuilder;
+import org.apache.http.impl.client.HttpClients;
 import org.apache.http.impl.conn.BasicHttpClientConnectionManager;
 import org.apache.http.impl.execchain.RequestAbortedException;
 import org.apache.http.protocol.HttpContext;
 import org.apache.http.protocol.HttpRequestExecutor;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class DeadlineApache4Test extends ApacheContract {
   private final HttpClientBuilder builder = HttpClientBuilder.create();
@@ -177,5 +185,19 @@ class DeadlineApache4Test extends ApacheContract {
 
   private static HttpClientContext within(Deadline deadline) {
     return DeadlineApache4.withDeadline(HttpClientContext.create(), deadline);
+  }
+
+  @Test
+  void aBodyWhoseFileIsMissingIsNotRetried(@TempDir File directory) throws IOException {
+    try (RawServer server = RawServer.onRequest(request -> request.reply(200, ""));
+        CloseableHttpClient client = DeadlineApache4.build(HttpClients.custom())) {
+      HttpPut put = new HttpPut(server.url());
+      put.setEntity(new FileEntity(new File(directory, "missing")));
+
+      Throwable failure = catchThrowable(() -> client.execute(put));
+
+      assertThat(failure).isInstanceOf(FileNotFoundException.class);
+      assertThat(GaveUp.find(failure).orElseThrow().attempts()).isEqualTo(1);
+    }
   }
 }

@@ -13,8 +13,10 @@ import dev.patience.DeadlineExceededException;
 import dev.patience.Retrier;
 import dev.patience.http.ClientPolicy;
 import dev.patience.http.RawServer;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.lang.ref.WeakReference;
 import java.net.InetAddress;
 import java.net.ProtocolException;
 import java.net.SocketTimeoutException;
@@ -397,5 +399,70 @@ class DeadlineOkHttpTest {
           .isInstanceOf(SocketTimeoutException.class)
           .hasCauseInstanceOf(DeadlineExceededException.class);
     }
+  }
+
+  @Test
+  void whatAnInterceptorThrowsAtAResponseIsNotRetried() throws IOException {
+    IOException refusal = new IOException("Not found");
+    Interceptor refusing =
+        chain -> {
+          chain.proceed(chain.request());
+          throw refusal;
+        };
+    OkHttpClient client = wrap(new OkHttpClient.Builder().addInterceptor(refusing), retries());
+    try (RawServer server = RawServer.onRequest(request -> request.reply(404, "no"))) {
+      assertThat(catchThrowable(() -> text(client, to(server)))).isSameAs(refusal);
+      assertThat(server.requests()).hasSize(1);
+    }
+  }
+
+  @Test
+  void aRedirectLoopIsNotRetried() throws IOException {
+    try (RawServer server = RawServer.onRequest(request -> request.reply(302, "", "Location: /"))) {
+      assertThat(catchThrowable(() -> text(wrapped(), to(server))))
+          .isInstanceOf(ProtocolException.class);
+      assertThat(server.requests()).hasSize(21);
+    }
+  }
+
+  @Test
+  void aPostsRedirectToAClosedPooledConnectionIsFollowed() throws IOException {
+    OkHttpClient client = wrapped();
+    try (RawServer result =
+            RawServer.onRequest(
+                request -> {
+                  request.reply(200, "done");
+                  throw new EOFException(); // Closes the connection.
+                });
+        RawServer form =
+            RawServer.onRequest(
+                request -> {
+                  Thread.sleep(200); // Long enough for the other connection to be probed.
+                  request.reply(303, "", "Location: " + result.url());
+                })) {
+      text(client, to(result));
+
+      assertThat(text(client, to(form).post(RequestBody.create(new byte[1])))).isEqualTo("done");
+      assertThat(form.requests()).hasSize(1);
+    }
+  }
+
+  @Test
+  void aResponseThatIsNeverClosedCanBeCollected() throws IOException {
+    try (RawServer server = stallingIn("body")) {
+      WeakReference<Call> call =
+          new WeakReference<>(leak(wrapped(true).newCall(to(server).build())));
+      await()
+          .until(
+              () -> {
+                System.gc();
+                return call.get() == null;
+              });
+    }
+  }
+
+  private static Call leak(Call call) throws IOException {
+    call.execute();
+    return call;
   }
 }

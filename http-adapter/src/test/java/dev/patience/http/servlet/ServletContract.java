@@ -16,9 +16,14 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.servlet.AsyncContext;
 import javax.servlet.AsyncEvent;
@@ -215,6 +220,36 @@ abstract class ServletContract extends ServerContract {
   }
 
   @Test
+  void aTaskThatRunsOutAsTheContainerTimesOutAnswersOnce() throws Exception {
+    Application application =
+        (request, response) -> {
+          Deadline deadline = Deadline.current();
+          CompletableFuture<Void> timedOut = new CompletableFuture<>();
+          AsyncContext async = request.startAsync();
+          async.setTimeout(1200);
+          async.addListener(
+              new DispatchOnTimeout() {
+                @Override
+                public void onTimeout(AsyncEvent event) {
+                  timedOut.complete(null);
+                }
+              });
+          async.start(
+              () -> {
+                timedOut.join();
+                deadline.check();
+              });
+        };
+    int port = serve(SHORT, application);
+    ExecutorService callers = Executors.newCachedThreadPool();
+    for (Future<String> answer :
+        callers.invokeAll(Collections.<Callable<String>>nCopies(8, () -> call(port, "/")))) {
+      assertThat(answer.get()).startsWith("http/1.1 504");
+    }
+    callers.shutdown();
+  }
+
+  @Test
   void aStreamOutlivesTheBudget() throws Exception {
     Application application =
         (request, response) -> {
@@ -276,7 +311,7 @@ abstract class ServletContract extends ServerContract {
     throw new DeadlineExceededException(Deadline.after(Duration.ZERO), null);
   }
 
-  private static final class DispatchOnTimeout implements AsyncListener {
+  private static class DispatchOnTimeout implements AsyncListener {
     @Override
     public void onTimeout(AsyncEvent event) {
       event.getAsyncContext().dispatch();
