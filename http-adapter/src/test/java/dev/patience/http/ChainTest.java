@@ -180,7 +180,6 @@ class ChainTest {
       try {
         return work.call();
       } finally {
-
         working.decrementAndGet();
       }
     }

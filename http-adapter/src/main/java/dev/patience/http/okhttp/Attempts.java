@@ -77,7 +77,9 @@ final class Attempts {
         rules.forbidResending(); // An interceptor has refused the response, and may have left it
         // open.
       }
-      watch.beginWait();
+      if (!rules.bodyDeadline().isExpired()) {
+        watch.beginWait(); // Past the deadline it would take our own cancel for the user's.
+      }
       throw failure;
     }
   }

@@ -30,6 +30,7 @@ public final class JdkServer {
 
   static void answer(HttpExchange exchange, Handler handler) throws IOException {
     try {
+      exchange.getRequestBody().close(); // Or Java 11 hangs up after the answer.
       exchange.sendResponseHeaders(handler.handle(), -1);
     } catch (Exception failure) {
       throw new IOException(failure);
