@@ -24,6 +24,7 @@
     <!-- Spring Boot 2.7 ships this one, so the Hikari tests run on it too. -->
     <hikari4.version>4.0.3</hikari4.version>
     <jmh.version>1.35</jmh.version>
+    <micrometer.version>1.9.1</micrometer.version>
     <resilience4j.version>1.7.1</resilience4j.version>
     <slf4j.version>1.7.36</slf4j.version>
   </properties>
@@ -76,6 +77,22 @@
         <groupId>org.checkerframework</groupId>
         <artifactId>checker-qual</artifactId>
         <version>3.22.2</version>
+      </dependency>
+
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-core</artifactId>
+        <version>${micrometer.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-registry-prometheus</artifactId>
+        <version>${micrometer.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.resilience4j</groupId>
+        <artifactId>resilience4j-micrometer</artifactId>
+        <version>${resilience4j.version}</version>
       </dependency>
 
       <!-- Pools and drivers -->

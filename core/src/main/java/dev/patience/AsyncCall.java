@@ -1,6 +1,7 @@
 package dev.patience;
 
 import dev.patience.GaveUp.Reason;
+import dev.patience.Listener.Outcome;
 import dev.patience.StopRule.Decision;
 import java.util.ArrayList;
 import java.util.List;
@@ -200,7 +201,7 @@ final class AsyncCall<T> {
     }
     List<Try> abandoned = List.copyOf(running);
     running.clear();
-    return () -> abandoned.forEach(Try::stop);
+    return () -> abandoned.forEach(Try::abandon);
   }
 
   private Runnable releasing(@Nullable T result, Runnable then) {
@@ -283,12 +284,20 @@ final class AsyncCall<T> {
 
     private void completed(@Nullable T result, @Nullable Throwable thrown) {
       if (!end()) {
+        if (thrown == null) {
+          call.retrier.reporter.lateResult();
+        }
         releasing(result, NOTHING).run();
         return;
       }
       boolean wrapped = thrown instanceof CompletionException && thrown.getCause() != null;
       Throwable failure = thrown != null && wrapped ? thrown.getCause() : thrown;
       handle(() -> ended(this, result, failure), result);
+    }
+
+    void abandon() {
+      stop();
+      call.retrier.reporter.attemptEnded(this, Outcome.ABANDONED, call.clock().nanoTime());
     }
 
     @Override

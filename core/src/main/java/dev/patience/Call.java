@@ -1,6 +1,7 @@
 package dev.patience;
 
 import dev.patience.GaveUp.Reason;
+import dev.patience.Listener.Outcome;
 import dev.patience.Setback.NoFailure;
 import dev.patience.StopRule.Decision;
 import java.util.concurrent.TimeoutException;
@@ -41,12 +42,12 @@ final class Call<T> {
     retrier.limits.reportSuccess();
     Verdict verdict = rules.results.apply(result);
     if (!verdict.accepts()) {
-      history().timeline.add(attempt, verdict.what, now);
+      noteRejected(attempt, verdict.what, now);
       NoFailure rejection = new NoFailure(verdict.what, false, null);
       return new Setback(rejection, verdict.stop, verdict.requestedWait);
     }
     if (!rules.hidesResults && retrier.policy.rejects(result)) {
-      history().timeline.add(attempt, "rejected result", now);
+      noteRejected(attempt, "rejected result", now);
       return new Setback(new NoFailure("rejected result", true, result), null, 0);
     }
     long allowed = attempt.deadline().remainingAt(attempt.startedAt);
@@ -56,7 +57,14 @@ final class Call<T> {
     } else {
       history.events.succeeded();
     }
+    retrier.reporter.attemptEnded(attempt, Outcome.SUCCEEDED, now);
+    retrier.reporter.succeeded(this, now);
     return null;
+  }
+
+  private void noteRejected(RunningAttempt attempt, String what, long now) {
+    history().timeline.add(attempt, what, now);
+    retrier.reporter.attemptEnded(attempt, Outcome.FAILED, now);
   }
 
   /**
@@ -78,6 +86,8 @@ final class Call<T> {
     Verdict verdict = rules.failures.apply(failure);
     String what = (failure.getClass().getSimpleName() + " " + verdict.what).trim();
     history().failed(attempt, failure, late ? "out of time" : what, outOfTime, now);
+
+    retrier.reporter.attemptEnded(attempt, late ? Outcome.TIMED_OUT : Outcome.FAILED, now);
 
     Reason stop;
     if (outOfTime) {
@@ -153,7 +163,10 @@ final class Call<T> {
     long announced = history().events.retrying(attempts, setback.failure, plan.wait);
     boolean usable =
         announced >= setback.requestedWait && StopRule.fits(announced, cost, remaining);
-    return usable && !retrier.overlaps ? new Decision(null, announced, plan.squeezed) : plan;
+    Decision retry =
+        usable && !retrier.overlaps ? new Decision(null, announced, plan.squeezed) : plan;
+    retrier.reporter.retrying(attempts + 1, retry.wait);
+    return retry;
   }
 
   /** Notes an attempt that is still running when the call fails. */
@@ -178,7 +191,7 @@ final class Call<T> {
 
   private History history() {
     if (history == null) {
-      history = new History(retrier, deadline, startedAt);
+      history = new History(this);
     }
     return history;
   }

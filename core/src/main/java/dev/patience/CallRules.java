@@ -21,12 +21,13 @@ import org.checkerframework.checker.nullness.qual.Nullable;
 public final class CallRules<T> {
   private static final CallRules<Object> DEFAULTS =
       new CallRules<>(
-          result -> Verdict.accept(), failure -> Verdict.retry(""), null, () -> true, false);
+          result -> Verdict.accept(), failure -> Verdict.retry(""), null, () -> true, false, false);
 
   final Function<? super T, Verdict> results;
   final Function<Throwable, Verdict> failures;
   final BooleanSupplier mayOverlap;
   final boolean hidesResults;
+  final boolean background;
   private final @Nullable Consumer<? super T> release;
 
   private CallRules(
@@ -34,7 +35,9 @@ public final class CallRules<T> {
       Function<Throwable, Verdict> failures,
       @Nullable Consumer<? super T> release,
       BooleanSupplier mayOverlap,
-      boolean hidesResults) {
+      boolean hidesResults,
+      boolean background) {
+    this.background = background;
     this.hidesResults = hidesResults;
     this.results = Objects.requireNonNull(results, "results");
     this.failures = Objects.requireNonNull(failures, "failures");
@@ -50,12 +53,12 @@ public final class CallRules<T> {
 
   /** Judges each result. When retries stop on a result, the caller gets that result. */
   public CallRules<T> judgingResults(Function<? super T, Verdict> judge) {
-    return new CallRules<>(judge, failures, release, mayOverlap, hidesResults);
+    return new CallRules<>(judge, failures, release, mayOverlap, hidesResults, background);
   }
 
   /** Judges each failure. It is retried only if the retrier's predicate agrees too. */
   public CallRules<T> judgingFailures(Function<Throwable, Verdict> judge) {
-    return new CallRules<>(results, judge, release, mayOverlap, hidesResults);
+    return new CallRules<>(results, judge, release, mayOverlap, hidesResults, background);
   }
 
   /**
@@ -65,19 +68,32 @@ public final class CallRules<T> {
    */
   public CallRules<T> releasing(Consumer<? super T> release) {
     return new CallRules<>(
-        results, failures, Objects.requireNonNull(release, "release"), mayOverlap, hidesResults);
+        results,
+        failures,
+        Objects.requireNonNull(release, "release"),
+        mayOverlap,
+        hidesResults,
+        background);
   }
 
   /** Lets an overlapping retrier start an attempt beside a running one only while this holds. */
   public CallRules<T> overlappingWhile(BooleanSupplier condition) {
-    return new CallRules<>(results, failures, release, condition, hidesResults);
+    return new CallRules<>(results, failures, release, condition, hidesResults, background);
   }
 
   /**
    * For adapters: skips the Retry's result predicate, for results of a type that users never see.
    */
   public CallRules<T> hidingResults() {
-    return new CallRules<>(results, failures, release, mayOverlap, true);
+    return new CallRules<>(results, failures, release, mayOverlap, true, background);
+  }
+
+  /**
+   * For adapters: marks work that no caller waits for, such as filling a pool. Its attempts are
+   * reported, but its end is neither reported nor logged.
+   */
+  public CallRules<T> inBackground() {
+    return new CallRules<>(results, failures, release, mayOverlap, hidesResults, true);
   }
 
   boolean releases() {

@@ -1,11 +1,8 @@
 package dev.patience;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-
 /** Runs an action whose failure has no caller to go to, and must not change a call's result. */
 final class Guarded {
-  private static final Logger log = LoggerFactory.getLogger(Guarded.class);
+  private static final RateLimitedLog log = new RateLimitedLog(Guarded.class);
 
   private Guarded() {}
 

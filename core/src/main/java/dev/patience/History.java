@@ -10,19 +10,19 @@ final class History {
   /** A wait has been shrunk, which happens once. */
   boolean squeezed;
 
-  private final String name;
+  private final Call<?> call;
   private final Deadline deadline;
   private final long startedAt;
   private @Nullable Throwable lastRealFailure;
   /** The give-up of a call that ran inside the attempt that failed last. */
   private @Nullable GaveUp inner;
 
-  History(Retrier retrier, Deadline deadline, long startedAt) {
-    this.name = retrier.name();
-    this.deadline = deadline;
-    this.startedAt = startedAt;
+  History(Call<?> call) {
+    this.call = call;
+    this.deadline = call.deadline;
+    this.startedAt = call.startedAt;
     this.timeline = new Timeline(startedAt);
-    this.events = new RetryEvents(retrier.policy, retrier.earlyStops);
+    this.events = new RetryEvents(call.retrier.policy, call.retrier.earlyStops);
   }
 
   void failed(RunningAttempt attempt, Throwable failure, String what, boolean outOfTime, long now) {
@@ -53,7 +53,12 @@ final class History {
     if (failure != null) {
       gaveUp.attachTo(failure);
     }
-    deadline.announce(gaveUp);
+    // A failure that the policy itself leaves alone, such as "not found", is the caller's business.
+    boolean foreign =
+        reason == Reason.NOT_RETRYABLE
+            && setback.isFailure()
+            && !call.retrier.policy.retries(setback.failure);
+    announce(gaveUp, foreign, now);
     return failure;
   }
 
@@ -63,12 +68,19 @@ final class History {
         new DeadlineExceededException(gaveUp.getMessage(), lastRealFailure);
     gaveUp.attachTo(failure);
     events.gaveUp(attempts, failure, Reason.DEADLINE_EXCEEDED);
-    deadline.announce(gaveUp);
+    announce(gaveUp, false, now);
     return failure;
   }
 
+  private void announce(GaveUp gaveUp, boolean foreign, long now) {
+    deadline.announce(gaveUp);
+    // A call inside the only attempt has logged the same story.
+    boolean worthALine = gaveUp.attempts() > 1 || (inner == null && !foreign);
+    call.retrier.reporter.gaveUp(call, gaveUp, worthALine, now);
+  }
+
   private GaveUp explain(Reason reason, int attempts, long now) {
-    StringBuilder text = new StringBuilder(Text.oneLine(name)).append(" gave up ");
+    StringBuilder text = new StringBuilder(Text.oneLine(call.retrier.name())).append(" gave up ");
     if (attempts == 0) {
       text.append("before its first attempt: ");
     } else {

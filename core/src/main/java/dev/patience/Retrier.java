@@ -34,8 +34,9 @@ public final class Retrier {
   final boolean overlaps;
   final boolean retriesAlreadyRetried;
   final LongAdder earlyStops;
-  final Latencies latencies = new Latencies();
-  final RetryQuota quota = new RetryQuota();
+  final CallReporter reporter;
+  final Latencies latencies;
+  final RetryQuota quota;
   private final String name;
   private final long minAttemptTime;
 
@@ -48,9 +49,13 @@ public final class Retrier {
     this.retriesAlreadyRetried = settings.retriesAlreadyRetried;
     this.minAttemptTime = settings.minAttemptTime;
     this.earlyStops = new LongAdder();
+    this.reporter = new CallReporter(name, settings.listener);
+    this.latencies = new Latencies();
+    this.quota = new RetryQuota();
   }
 
-  private Retrier(Retrier model, String name) {
+  private Retrier(
+      Retrier model, String name, CallReporter reporter, Latencies latencies, RetryQuota quota) {
     this.name = name;
     this.policy = model.policy;
     this.limits = model.limits;
@@ -59,6 +64,9 @@ public final class Retrier {
     this.retriesAlreadyRetried = model.retriesAlreadyRetried;
     this.minAttemptTime = model.minAttemptTime;
     this.earlyStops = model.earlyStops;
+    this.reporter = reporter;
+    this.latencies = latencies;
+    this.quota = quota;
   }
 
   /** Starts from the defaults: 4 attempts, about 0.25, 0.75 and 2.25 s apart. */
@@ -130,9 +138,23 @@ public final class Retrier {
     return new AsyncCall<>(newCall(deadline, rules), operation).start();
   }
 
-  /** Returns a retrier with the same policy and Retry, and with its own name, cost and quota. */
+  /**
+   * Returns a retrier with the same policy and Retry, and with its own cost, quota and name in
+   * failures. The listener still hears this one's name.
+   */
   public Retrier forTarget(String name) {
-    return new Retrier(this, Objects.requireNonNull(name, "name"));
+    Objects.requireNonNull(name, "name");
+    return new Retrier(this, name, reporter, new Latencies(), new RetryQuota());
+  }
+
+  /** For adapters: returns this retrier, cost and quota included, with one more listener. */
+  public Retrier reportingTo(Listener listener) {
+    return new Retrier(this, name, reporter.and(listener), latencies, quota);
+  }
+
+  /** For adapters: returns all that listen to this retrier, as {@link Listener#all} does. */
+  public Listener listener() {
+    return reporter.listener;
   }
 
   /** Returns the name that failures give. */
@@ -197,6 +219,7 @@ public final class Retrier {
     private long longestWait;
     private Predicate<Throwable> retryOn = Builder::isRetryableByDefault;
     private @Nullable TimeLimiter limiter;
+    private Listener listener = Listeners.NONE;
     private long totalLimit = TimeLimits.NONE;
     private long minAttemptTime;
     private boolean interrupts;
@@ -295,6 +318,12 @@ public final class Retrier {
     /** Retries even what an inner retrier has retried and given up on, which multiplies load. */
     public Builder retryAlreadyRetried() {
       this.retriesAlreadyRetried = true;
+      return this;
+    }
+
+    /** Adds a listener. */
+    public Builder listener(Listener listener) {
+      this.listener = Listener.all(this.listener, listener);
       return this;
     }
 

@@ -103,6 +103,10 @@ abstract class RunningAttempt extends TimerEntry implements Attempt {
     return true;
   }
 
+  final synchronized boolean wasStopped() {
+    return stopped;
+  }
+
   /** Runs under the lock, so it is over by the time that {@link #end} returns false. */
   void onStopping() {}
 }

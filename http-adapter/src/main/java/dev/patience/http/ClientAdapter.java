@@ -1,6 +1,7 @@
 package dev.patience.http;
 
 import dev.patience.Deadline;
+import dev.patience.RateLimitedLog;
 import dev.patience.Retrier;
 import java.io.IOException;
 import java.util.Locale;
@@ -18,12 +19,13 @@ import org.checkerframework.checker.nullness.qual.Nullable;
 public abstract class ClientAdapter<R> {
   final ClientPolicy policy;
   final HostMap<Retrier> retriers;
+  final RateLimitedLog log = new RateLimitedLog(Retrier.class);
 
   /** Starts with nothing learned about any host. */
   protected ClientAdapter(ClientPolicy policy) {
     this.policy = Objects.requireNonNull(policy, "policy");
-    this.retriers =
-        new HostMap<>(target -> policy.retrier.forTarget(policy.retrier.name() + " " + target));
+    Retrier model = policy.retrier.reportingTo(policy.listener);
+    this.retriers = new HostMap<>(target -> model.forTarget(model.name() + " " + target));
   }
 
   /**

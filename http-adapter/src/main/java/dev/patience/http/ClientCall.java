@@ -5,6 +5,7 @@ import dev.patience.CallRules;
 import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
 import dev.patience.GaveUp;
+import dev.patience.Listener;
 import dev.patience.OutcomeUnknown;
 import dev.patience.Retrier;
 import dev.patience.Verdict;
@@ -31,6 +32,7 @@ public final class ClientCall<R> {
   private volatile boolean replayable;
   private volatile boolean metClosedConnection;
   private volatile @Nullable ClientAttempt latest;
+  private boolean bodyTimedOut;
 
   ClientCall(
       ClientAdapter<R> adapter,
@@ -97,11 +99,21 @@ public final class ClientCall<R> {
   /** Returns what the response's body fails with when its deadline passes. */
   public IOException bodyTimeout() {
     Deadline due = bodyDeadline();
-    IOException timeout =
-        adapter.newTimeout(
-            retrier.name() + " ran out of time in the response's body: " + due + " has passed");
+    String message =
+        retrier.name() + " ran out of time in the response's body: " + due + " has passed";
+    IOException timeout = adapter.newTimeout(message);
     timeout.initCause(new DeadlineExceededException(due, null));
+    if (isFirstBodyTimeout()) {
+      adapter.log.warn(message, null);
+      retrier.listener().cancelled(adapter.policy.retrier.name(), Listener.Work.BODY);
+    }
     return bodyFailure(timeout);
+  }
+
+  private synchronized boolean isFirstBodyTimeout() {
+    boolean first = !bodyTimedOut;
+    bodyTimedOut = true;
+    return first;
   }
 
   /** Marks a failure of the response's body, so that no outer retrier repeats a write. */

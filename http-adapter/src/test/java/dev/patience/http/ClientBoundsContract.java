@@ -12,11 +12,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
+import dev.patience.Listener;
 import dev.patience.OutcomeUnknown;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.PasswordAuthentication;
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Tag;
@@ -62,7 +65,12 @@ abstract class ClientBoundsContract extends ClientFixture {
         serve(
             request -> {
               Thread.sleep(SHORT.toMillis() * 2 / 3);
-              request.reply(request.number < 3 ? 302 : 200, "", "Location: /" + request.number);
+              // A finished hop's connection could otherwise stay in the pool.
+              request.reply(
+                  request.number < 3 ? 302 : 200,
+                  "",
+                  "Location: /" + request.number,
+                  "Connection: close");
             });
     assertRunsOut(get(server.url()));
     server.awaitAllClosed();
@@ -240,5 +248,36 @@ abstract class ClientBoundsContract extends ClientFixture {
         .hasMessageContaining("127.0.0.1:" + server.port())
         .hasMessageContaining("response's body");
     assertThat(since(start)).isBetween(SHORT.multipliedBy(2), SHORT.multipliedBy(2).plus(MARGIN));
+  }
+
+  @Test
+  void theListenerHearsOfARetryAndOnceOfACutBody() throws Exception {
+    List<String> heard = new CopyOnWriteArrayList<>();
+    Listener listener =
+        new Listener() {
+          @Override
+          public void retrying(String name, int nextAttempt, Duration wait) {
+            heard.add(name + " #" + nextAttempt);
+          }
+
+          @Override
+          public void cancelled(String name, Work work) {
+            // The attempt of the JDK's send spans the body, and is cancelled with it.
+            if (work == Work.BODY) {
+              heard.add(name + " " + work);
+            }
+          }
+        };
+    setup.policy = setup.policy.listener(listener);
+    RawServer server =
+        serve(
+            request -> {
+              if (request.number > 1) {
+                request.peer.drip(RawServer.head(200, 100_000));
+              }
+              request.reply(503, "");
+            });
+    assertRunsOut(get(server.url()));
+    await().untilAsserted(() -> assertThat(heard).containsExactly("test #2", "test BODY"));
   }
 }

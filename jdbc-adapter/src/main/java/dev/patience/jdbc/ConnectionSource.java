@@ -15,6 +15,11 @@ interface ConnectionSource {
    */
   Connection acquire(Deadline deadline, @Nullable Login login) throws SQLException;
 
+  /** Returns whether this is a pool that is known to hold no connection. Never blocks. */
+  default boolean isEmpty() {
+    return false;
+  }
+
   /** Chooses by exact class, since a subclass may route by thread-local. */
   static ConnectionSource of(DataSource target, Profile profile, boolean handOff) {
     Dialect driver = Dialect.ofOwnDataSource(target);

@@ -29,11 +29,13 @@ final class Connector {
   final DialLog dials = new DialLog();
 
   private final DialThrottle throttle = new DialThrottle();
+  private final CallRules<Connection> baseRules;
   private final Executor threads;
   /** Drivers load the classes that their settings name through it. */
   private final @Nullable ClassLoader loader = Thread.currentThread().getContextClassLoader();
 
-  Connector(String name) {
+  Connector(String name, CallRules<Connection> baseRules) {
+    this.baseRules = baseRules;
     this.threads = Daemons.pool(name + "-connect", MOST_THREADS);
   }
 
@@ -52,7 +54,7 @@ final class Connector {
       BooleanSupplier hasRoom) {
     AtomicBoolean crowded = new AtomicBoolean();
     CallRules<Connection> rules =
-        CallRules.<Connection>defaults()
+        baseRules
             .judgingFailures(
                 failure -> {
                   crowded.compareAndSet(

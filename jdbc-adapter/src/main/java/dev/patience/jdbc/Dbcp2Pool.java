@@ -28,6 +28,11 @@ final class Dbcp2Pool extends ForeignPool {
   }
 
   @Override
+  boolean isEmpty() {
+    return pool.getNumIdle() + pool.getNumActive() == 0;
+  }
+
+  @Override
   boolean isFull() {
     int most = size;
     return most >= 0 && pool.getNumActive() >= most;

@@ -2,6 +2,7 @@ package dev.patience.jdbc;
 
 import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
+import dev.patience.Listener;
 import dev.patience.Retrier;
 import java.io.PrintWriter;
 import java.sql.Connection;
@@ -33,11 +34,16 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
   private final DataSource target;
   private final ConnectionSource source;
   private final Lender lender;
+  private final SourceReporter reporter;
+  private final boolean heard;
+  private volatile boolean hasConnected;
 
-  private DeadlineDataSource(DataSource target, ConnectionSource source, Lender lender) {
-    this.lender = lender;
+  private DeadlineDataSource(DataSource target, Profile profile, boolean handOff) {
     this.target = target;
-    this.source = source;
+    this.source = ConnectionSource.of(target, profile, handOff);
+    this.lender = Lender.of(target, profile.name);
+    this.reporter = new SourceReporter(profile);
+    this.heard = profile.isHeard();
   }
 
   /** Wraps a pool, a driver's DataSource or any other, with the default settings. */
@@ -71,14 +77,27 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
 
   private Connection acquire(Deadline deadline, @Nullable Login login) throws SQLException {
     try {
-      Connection pooled = source.acquire(deadline, login);
+      Connection pooled =
+          heard ? acquireAndReport(deadline, login) : source.acquire(deadline, login);
       // Behind a router, the target may be wrapped too. Its rules then hold, once.
       return pooled instanceof BoundedConnection
           ? ((BoundedConnection) pooled).alsoUnder(deadline)
-          : new ConnectionProxy(pooled, new Loan(pooled, lender, deadline));
+          : new ConnectionProxy(pooled, new Loan(pooled, lender, reporter, deadline));
     } catch (DeadlineExceededException exceeded) {
       throw SqlErrors.outOfTime(exceeded);
     }
+  }
+
+  private Connection acquireAndReport(Deadline deadline, @Nullable Login login)
+      throws SQLException {
+    boolean first = !hasConnected || source.isEmpty();
+    long start = System.nanoTime();
+    Connection pooled = source.acquire(deadline, login);
+    if (first) {
+      hasConnected = true;
+    }
+    reporter.connected(System.nanoTime() - start, first);
+    return pooled;
   }
 
   /** Closes what is wrapped, if that can be closed. */
@@ -136,6 +155,7 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
     private boolean handOff;
     private @Nullable Duration limit;
     private @Nullable Retrier retrier;
+    private Listener listener = Listener.all();
 
     private Builder(DataSource target) {
       this.target = target;
@@ -183,6 +203,12 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
       return this;
     }
 
+    /** Adds a listener, for getting connections and for statements that are stopped. */
+    public Builder listener(Listener listener) {
+      this.listener = Listener.all(this.listener, listener);
+      return this;
+    }
+
     /** Returns the DataSource. It connects at its first use. */
     public DeadlineDataSource build() {
       if (target instanceof DeadlineDataSource || ConnectionSource.isFed(target)) {
@@ -192,13 +218,17 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
         return (DeadlineDataSource) target;
       }
       String chosen = name == null ? ConnectionSource.nameOf(target) : name;
-      Profile profile = new Profile(chosen, serverless, limit, retrier);
-      return new DeadlineDataSource(
-          target, ConnectionSource.of(target, profile, handOff), Lender.of(target, chosen));
+      Profile profile = new Profile(chosen, serverless, limit, retrier, listener);
+      return new DeadlineDataSource(target, profile, handOff);
     }
 
     private void warnOfIgnoredSettings() {
-      if (name != null || serverless || handOff || limit != null || retrier != null) {
+      if (name != null
+          || serverless
+          || handOff
+          || limit != null
+          || retrier != null
+          || !listener.equals(Listener.all())) {
         LoggerFactory.getLogger(DeadlineDataSource.class)
             .warn(
                 "This DataSource is wrapped already, and keeps the settings of its first wrapping");

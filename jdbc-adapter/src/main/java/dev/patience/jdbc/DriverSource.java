@@ -1,5 +1,6 @@
 package dev.patience.jdbc;
 
+import dev.patience.CallRules;
 import dev.patience.Deadline;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -19,7 +20,7 @@ final class DriverSource implements ConnectionSource {
     this.target = target;
     this.dialect = dialect;
     this.profile = profile;
-    this.connector = new Connector(profile.name);
+    this.connector = new Connector(profile.name, CallRules.defaults());
   }
 
   @Override

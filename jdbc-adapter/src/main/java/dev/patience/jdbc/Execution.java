@@ -77,8 +77,11 @@ final class Execution {
       throw loan.settle(watch, failure) ? cut(watch.aborted(), failure) : uncut(failure);
     }
     // A late success stands once committed. In a transaction, the cancel may have been swallowed.
-    if (loan.settle(watch, null) && (watch.aborted() || !autoCommit)) {
-      throw cut(watch.aborted(), null);
+    if (loan.settle(watch, null)) {
+      if (watch.aborted() || !autoCommit) {
+        throw cut(watch.aborted(), null);
+      }
+      loan.reporter.lateResult();
     }
     return result;
   }
@@ -154,10 +157,11 @@ final class Execution {
     if (!autoCommit) {
       loan.transaction.doom(exceeded);
     }
-    if (mayHaveCommitted) {
-      return SqlErrors.outcomeUnknown(loan.lender.name, "statement", exceeded);
-    }
-    return SqlErrors.outOfTime(exceeded, "The statement for " + loan.lender.name + " " + how + ".");
+    String name = loan.lender.name;
+    return loan.reporter.logged(
+        mayHaveCommitted
+            ? SqlErrors.outcomeUnknown(name, "statement", exceeded)
+            : SqlErrors.outOfTime(exceeded, "The statement for " + name + " " + how + "."));
   }
 
   /** Read only when something has gone wrong, so that a healthy statement does not pay for it. */

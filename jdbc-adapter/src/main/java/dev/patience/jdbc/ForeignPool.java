@@ -52,6 +52,11 @@ class ForeignPool {
     return false;
   }
 
+  /** Never blocks. */
+  boolean isEmpty() {
+    return false;
+  }
+
   boolean retriesByItself() {
     return false;
   }

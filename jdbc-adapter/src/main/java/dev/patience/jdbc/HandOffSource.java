@@ -31,8 +31,8 @@ final class HandOffSource implements ConnectionSource {
   HandOffSource(DataSource target, Profile profile) {
     this.pool = ForeignPool.of(target);
     this.profile = profile;
-    this.connector = new Connector(profile.name);
-    this.once = Retrier.builder(profile.name).maxAttempts(1).build();
+    this.connector = new Connector(profile.name, CallRules.defaults());
+    this.once = profile.once();
     LoggerFactory.getLogger(DeadlineDataSource.class)
         .warn(
             "{}: {} makes its own connections. Callers leave on time, but a stalled handshake or"
@@ -62,6 +62,11 @@ final class HandOffSource implements ConnectionSource {
     } finally {
       callerLeft.complete(null);
     }
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return pool.isEmpty();
   }
 
   /** A borrower that nobody waits for must give up its place in the pool's queue. */

@@ -2,6 +2,7 @@ package dev.patience.jdbc;
 
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.HikariPoolMXBean;
+import dev.patience.CallRules;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -23,7 +24,7 @@ final class HikariFeeder implements DataSource, Refill.Pool {
   private HikariFeeder(HikariDataSource pool, @Nullable DataSource supplied, Profile profile) {
     this.pool = pool;
     this.profile = profile;
-    this.connector = new Connector(profile.name);
+    this.connector = new Connector(profile.name, CallRules.<Connection>defaults().inBackground());
     this.dialer = new HikariDialer(pool, supplied);
     this.refill = new Refill(this, waiters, profile, connector, dialer);
   }

@@ -32,7 +32,7 @@ final class HikariSource implements ConnectionSource {
     this.dataSource = dataSource;
     this.feeder = feeder;
     this.starter = new HikariStarter(dataSource, feeder.profile.name);
-    this.once = Retrier.builder(feeder.profile.name).maxAttempts(1).build();
+    this.once = feeder.profile.once();
   }
 
   /** Goes under the pool. Returns null if it has started, and so makes its own connections. */
@@ -52,6 +52,11 @@ final class HikariSource implements ConnectionSource {
       return Login.connect(dataSource, login); // Hikari refuses both, in its own words.
     }
     return once.call(deadline, RULES, attempt -> borrow(attempt.deadline()));
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return feeder.isEmpty();
   }
 
   private Connection borrow(Deadline deadline) throws SQLException {

@@ -2,6 +2,7 @@ package dev.patience.jdbc;
 
 import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
+import dev.patience.Listener.Work;
 import dev.patience.OutcomeUnknown;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -21,6 +22,7 @@ final class Loan {
 
   final Connection pooled;
   final Lender lender;
+  final SourceReporter reporter;
   final Transaction transaction = new Transaction();
 
   private Deadline explicit;
@@ -33,9 +35,10 @@ final class Loan {
   private boolean cancelLingers;
   private volatile boolean lost;
 
-  Loan(Connection pooled, Lender lender, Deadline explicit) {
+  Loan(Connection pooled, Lender lender, SourceReporter reporter, Deadline explicit) {
     this.pooled = pooled;
     this.lender = lender;
+    this.reporter = reporter;
     this.explicit = explicit;
   }
 
@@ -97,6 +100,9 @@ final class Loan {
   boolean settle(Watch watch, @Nullable Throwable failure) throws SQLException {
     boolean cut = watch.end();
     running = null;
+    if (cut && watch.cancels() > 0) {
+      reporter.cancelled(Work.STATEMENT);
+    }
     if (cut && (watch.aborted() || pooled.isClosed())) {
       discard();
     } else if (cut) {
@@ -145,7 +151,6 @@ final class Loan {
 
   /** Gives the connection back. That may reach the server, as a pool resets what was changed. */
   void giveBack() throws SQLException {
-
     SqlCall.Action close = pooled::close;
     abortIfLate(cleanUpDeadline(), true, close.asCall());
   }
@@ -160,8 +165,9 @@ final class Loan {
       commit.run();
     } catch (Throwable failure) {
       if (settle(watch, failure)) {
-        throw SqlErrors.outcomeUnknown(
-            lender.name, "commit", new DeadlineExceededException(deadline, failure));
+        throw reporter.logged(
+            SqlErrors.outcomeUnknown(
+                lender.name, "commit", new DeadlineExceededException(deadline, failure)));
       }
       throw SqlErrors.isLinkFailure(failure)
           ? noAnswer("commit", deadline, failure)
@@ -179,7 +185,7 @@ final class Loan {
       return SqlErrors.rethrown(OutcomeUnknown.mark(failure));
     }
     discard();
-    return SqlErrors.outcomeUnknown(lender.name, what, failure);
+    return reporter.logged(SqlErrors.outcomeUnknown(lender.name, what, failure));
   }
 
   /** Closes the connection without a word to the server, which then rolls back. */
@@ -191,6 +197,7 @@ final class Loan {
     Watch.quietly(() -> brake().sever());
     Watch.quietly(() -> lender.evict(pooled));
     Watch.quietly(pooled::close);
+    reporter.cancelled(Work.CONNECTION);
   }
 
   private Deadline cleanUpDeadline() {
@@ -226,7 +233,8 @@ final class Loan {
   private SQLException gaveNoAnswer(Deadline deadline, @Nullable Throwable failure) {
     DeadlineExceededException exceeded = new DeadlineExceededException(deadline, failure);
     transaction.doom(exceeded);
-    return SqlErrors.outOfTime(
-        exceeded, lender.name + " gave no answer, so the connection was closed.");
+    return reporter.logged(
+        SqlErrors.outOfTime(
+            exceeded, lender.name + " gave no answer, so the connection was closed."));
   }
 }

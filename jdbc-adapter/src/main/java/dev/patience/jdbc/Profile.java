@@ -1,6 +1,7 @@
 package dev.patience.jdbc;
 
 import dev.patience.Deadline;
+import dev.patience.Listener;
 import dev.patience.Retrier;
 import java.time.Duration;
 import org.checkerframework.checker.nullness.qual.Nullable;
@@ -13,6 +14,7 @@ final class Profile {
   private static final Duration LONGEST_WAIT_FOR_WAITERS = Duration.ofMillis(500);
 
   final String name;
+  final Listener listener;
   final Retrier retrier;
   /**
    * For a pool that callers are waiting on. Its attempts serve them all, so no one deadline can say
@@ -23,19 +25,25 @@ final class Profile {
   private final Duration limit;
   private final String limitOrigin;
 
-  Profile(String name, boolean serverless, @Nullable Duration limit, @Nullable Retrier usersOwn) {
+  Profile(
+      String name,
+      boolean serverless,
+      @Nullable Duration limit,
+      @Nullable Retrier usersOwn,
+      Listener listener) {
+    this.listener = listener;
     this.name = name;
     this.limit = limit != null ? limit : serverless ? SERVERLESS_LIMIT : PROVISIONED_LIMIT;
     this.limitOrigin = "the connect limit of " + name;
     if (usersOwn != null) {
-      this.retrier = usersOwn;
-      this.forWaiters = usersOwn;
+      this.retrier = usersOwn.reportingTo(listener);
+      this.forWaiters = retrier;
     } else if (serverless) {
-      this.retrier = persistent(name, SERVERLESS_LONGEST_WAIT);
+      this.retrier = persistent(SERVERLESS_LONGEST_WAIT);
       this.forWaiters = retrier;
     } else {
-      this.retrier = Retrier.builder(name).overlap().build();
-      this.forWaiters = persistent(name, LONGEST_WAIT_FOR_WAITERS);
+      this.retrier = Retrier.builder(name).overlap().listener(listener).build();
+      this.forWaiters = persistent(LONGEST_WAIT_FOR_WAITERS);
     }
   }
 
@@ -44,10 +52,21 @@ final class Profile {
     return Deadline.after(limit, limitOrigin);
   }
 
-  private static Retrier persistent(String name, Duration longestWait) {
+  /** Returns a retrier that only reports, for a caller whose retries happen in a pool. */
+  Retrier once() {
+    Retrier.Builder once = Retrier.builder(name).maxAttempts(1);
+    return (isHeard() ? once.listener(SourceReporter.endsOnly(listener)) : once).build();
+  }
+
+  boolean isHeard() {
+    return !listener.equals(Listener.all());
+  }
+
+  private Retrier persistent(Duration longestWait) {
     return Retrier.builder(name)
         .maxAttempts(Integer.MAX_VALUE)
         .longestWait(longestWait)
+        .listener(listener)
         .overlap()
         .build();
   }

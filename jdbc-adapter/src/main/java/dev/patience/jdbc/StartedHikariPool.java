@@ -18,6 +18,12 @@ final class StartedHikariPool extends ForeignPool {
   }
 
   @Override
+  boolean isEmpty() {
+    HikariPoolMXBean state = pool.getHikariPoolMXBean();
+    return state == null || state.getTotalConnections() == 0;
+  }
+
+  @Override
   boolean isFull() {
     HikariPoolMXBean state = pool.getHikariPoolMXBean();
     return state != null && state.getActiveConnections() >= pool.getMaximumPoolSize();

@@ -28,6 +28,12 @@ final class TomcatPool extends ForeignPool {
   }
 
   @Override
+  boolean isEmpty() {
+    ConnectionPool pool = started;
+    return pool != null && pool.getSize() == 0;
+  }
+
+  @Override
   boolean isFull() {
     ConnectionPool pool = started;
     return pool != null && pool.getActive() >= pool.getPoolProperties().getMaxActive();

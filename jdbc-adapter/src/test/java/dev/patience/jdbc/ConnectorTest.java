@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
+import dev.patience.CallRules;
 import dev.patience.Deadline;
 import dev.patience.GaveUp;
 import dev.patience.Retrier;
@@ -71,7 +72,8 @@ class ConnectorTest {
     Retrier retrier = Retrier.builder("t").backoff(ofMillis(500), 1).overlap().build();
 
     CompletableFuture<Connection> connecting =
-        new Connector("t").connect(retrier, Deadline.none(), crowded, Connector::discard);
+        new Connector("t", CallRules.defaults())
+            .connect(retrier, Deadline.none(), crowded, Connector::discard);
 
     await().during(ofMillis(1200)).until(() -> attempts.get() == 2);
     answer.complete(null);

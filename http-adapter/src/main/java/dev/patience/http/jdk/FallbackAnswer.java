@@ -3,6 +3,7 @@ package dev.patience.http.jdk;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpsExchange;
+import dev.patience.RateLimitedLog;
 import dev.patience.http.ServerCall;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import org.slf4j.LoggerFactory;
  */
 final class FallbackAnswer {
   private static final Logger log = LoggerFactory.getLogger(DeadlineHttpFilter.class);
+  private static final RateLimitedLog warnings = new RateLimitedLog(DeadlineHttpFilter.class);
   private static final int NOT_ANSWERED = -1;
   private static final int NO_BODY = -1;
 
@@ -58,7 +60,7 @@ final class FallbackAnswer {
     if (status.isEmpty() || hasBegun()) {
       return false;
     }
-    log.warn("Answering {} to a request with {}", status.get(), call.deadline(), failure);
+    warnings.warn(answering(status.get()), failure);
     send(status.get());
     return true;
   }
@@ -68,6 +70,8 @@ final class FallbackAnswer {
     Headers headers = exchange.getResponseHeaders();
     headers.clear();
     headers.putAll(headersBefore);
+    // The server hangs up if the request was not read to its end, and would not say so.
+    headers.set("Connection", "close");
     DoNotRetryValues.install(exchange, call);
     exchange.sendResponseHeaders(status, NO_BODY);
     exchange.close();
@@ -102,8 +106,7 @@ final class FallbackAnswer {
     Optional<Integer> status = call.statusForNoAnswer();
     try {
       if (status.isPresent()) {
-        log.warn(
-            "Answering {} to a request with {}, closed unanswered", status.get(), call.deadline());
+        warnings.warn(answering(status.get()) + ", closed unanswered", null);
         send(status.get());
       }
     } catch (IOException callerLeft) {
@@ -111,6 +114,10 @@ final class FallbackAnswer {
     } finally {
       exchange.close();
     }
+  }
+
+  private String answering(int status) {
+    return "Answering " + status + " to a request with " + call.deadline();
   }
 
   private boolean hasBegun() {

@@ -1,6 +1,7 @@
 package dev.patience.http.servlet;
 
 import dev.patience.Deadline;
+import dev.patience.RateLimitedLog;
 import dev.patience.http.ServerCall;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -11,12 +12,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.servlet.http.HttpServletResponse;
 import org.checkerframework.checker.nullness.qual.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One request's state across its dispatches, and what we write to its response. */
 final class Answer {
-  private static final Logger log = LoggerFactory.getLogger(DeadlineServletFilter.class);
+  private static final RateLimitedLog log = new RateLimitedLog(DeadlineServletFilter.class);
 
   /** These describe the body that the handler meant to send. */
   private static final Pattern ABOUT_THE_BODY =
@@ -55,7 +54,7 @@ final class Answer {
   boolean answerFailure(Throwable failure) throws IOException {
     boolean answered = answer(call.statusFor(failure));
     if (answered) {
-      log.warn("Answered {} to a request with {}", ServerCall.OUT_OF_TIME, deadline, failure);
+      log.warn("Answered " + ServerCall.OUT_OF_TIME + " to a request with " + deadline, failure);
     }
     return answered;
   }

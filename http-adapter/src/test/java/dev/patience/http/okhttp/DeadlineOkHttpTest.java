@@ -10,6 +10,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
+import dev.patience.GaveUp;
+import dev.patience.Listener;
 import dev.patience.Retrier;
 import dev.patience.http.ClientPolicy;
 import dev.patience.http.RawServer;
@@ -28,6 +30,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import okhttp3.CacheControl;
 import okhttp3.Call;
 import okhttp3.Dns;
@@ -464,5 +467,21 @@ class DeadlineOkHttpTest {
   private static Call leak(Call call) throws IOException {
     call.execute();
     return call;
+  }
+
+  @Test
+  void aTimeoutThatIsSlowToReportIsNotTakenForTheUsersCancel() throws IOException {
+    Listener slow =
+        new Listener() {
+          @Override
+          public void gaveUp(String name, GaveUp why, Duration took, Deadline deadline) {
+            LockSupport.parkNanos(ofMillis(200).toNanos());
+          }
+        };
+    OkHttpClient client = wrap(new OkHttpClient.Builder(), retries().listener(slow));
+    try (RawServer server = stallingIn("headers")) {
+      assertThatThrownBy(newCall(SHORT, client, to(server))::execute)
+          .isInstanceOf(SocketTimeoutException.class);
+    }
   }
 }

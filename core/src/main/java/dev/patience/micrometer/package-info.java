@@ -1,0 +1,2 @@
+/** Metrics for Micrometer, which is an optional dependency. */
+package dev.patience.micrometer;
