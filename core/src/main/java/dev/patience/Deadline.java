@@ -30,6 +30,10 @@ public final class Deadline {
   private static final long UNBOUNDED = 2 * Nanos.MAX;
   private static final Deadline NONE = unboundedOn(SystemClock.INSTANCE);
 
+  /** A probe's mark travels as an observer, which needs no field and reaches every inner scope. */
+  @SuppressWarnings("UnnecessaryLambda") // It is known by its identity.
+  private static final Consumer<GaveUp> PROBE = gaveUp -> {};
+
   final Clock clock;
   private final long expiresAt;
   private final long budget;
@@ -164,6 +168,20 @@ public final class Deadline {
    */
   public Deadline observingGiveUps(Consumer<GaveUp> observer) {
     return observedBy(List.of(observer));
+  }
+
+  /**
+   * Returns this deadline, marked as that of a health check. Calls under it, in inner scopes too,
+   * follow their usual policy. But they spend none of real callers' quota, teach no cost, and are
+   * neither reported nor logged.
+   */
+  public Deadline asProbe() {
+    return observingGiveUps(PROBE);
+  }
+
+  /** Returns whether this deadline has the mark of {@link #asProbe}. */
+  public boolean isProbe() {
+    return !observers.isEmpty() && observers.contains(PROBE);
   }
 
   /** Returns a task that runs under this deadline, in place of whatever its thread has. */

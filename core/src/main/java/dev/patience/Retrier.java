@@ -40,9 +40,9 @@ public final class Retrier {
   private final String name;
   private final long minAttemptTime;
 
-  private Retrier(Builder settings) {
+  private Retrier(Builder settings, RetryPolicy policy) {
     this.name = settings.name;
-    this.policy = settings.policy();
+    this.policy = policy;
     this.limits = new TimeLimits(name, settings.totalLimit, settings.limiter);
     this.interrupts = settings.interrupts;
     this.overlaps = settings.overlaps;
@@ -185,8 +185,24 @@ public final class Retrier {
   }
 
   private <T> Call<T> newCall(Deadline deadline, CallRules<T> rules) {
-    return new Call<>(
-        this, Objects.requireNonNull(rules, "rules"), Deadline.current().earliest(deadline));
+    Objects.requireNonNull(rules, "rules");
+    Deadline callers = Deadline.current().earliest(deadline);
+    return callers.isProbe()
+        ? new Call<>(forProbe(), rules.inBackground(), callers)
+        : new Call<>(this, rules, callers);
+  }
+
+  /** Returns the same settings, and nothing that real calls count, learn or spend. */
+  private Retrier forProbe() {
+    Builder same = new Builder(name, null);
+    same.totalLimit = limits.perCall;
+    same.limiter =
+        limits.limiter == null ? null : TimeLimiter.of(name, limits.limiter.getTimeLimiterConfig());
+    same.interrupts = interrupts;
+    same.overlaps = overlaps;
+    same.retriesAlreadyRetried = retriesAlreadyRetried;
+    same.minAttemptTime = minAttemptTime;
+    return new Retrier(same, policy.unwatched());
   }
 
   /** Blocking work with a result. */
@@ -329,7 +345,7 @@ public final class Retrier {
 
     /** Returns a new retrier. */
     public Retrier build() {
-      return new Retrier(this);
+      return new Retrier(this, policy());
     }
 
     private RetryPolicy policy() {

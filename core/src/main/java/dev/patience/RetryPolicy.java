@@ -101,4 +101,9 @@ final class RetryPolicy {
   private static long nanos(long millis) {
     return Math.min(Nanos.MAX, TimeUnit.MILLISECONDS.toNanos(millis));
   }
+
+  /** Returns the same policy, on a Retry that nobody watches. */
+  RetryPolicy unwatched() {
+    return new RetryPolicy(Retry.of(retry.getName(), config), backoff);
+  }
 }

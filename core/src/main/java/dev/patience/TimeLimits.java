@@ -12,7 +12,7 @@ final class TimeLimits {
 
   final @Nullable TimeLimiter limiter;
   final boolean cancelsFutures;
-  private final long perCall;
+  final long perCall;
   private final long perAttempt;
   private final String callOrigin;
   private final String attemptOrigin;

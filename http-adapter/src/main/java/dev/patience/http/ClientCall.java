@@ -104,8 +104,10 @@ public final class ClientCall<R> {
     IOException timeout = adapter.newTimeout(message);
     timeout.initCause(new DeadlineExceededException(due, null));
     if (isFirstBodyTimeout()) {
-      adapter.log.warn(message, null);
-      retrier.listener().cancelled(adapter.policy.retrier.name(), Listener.Work.BODY);
+      if (!due.isProbe()) {
+        adapter.log.warn(message, null);
+        retrier.listener().cancelled(adapter.policy.retrier.name(), Listener.Work.BODY);
+      }
     }
     return bodyFailure(timeout);
   }
