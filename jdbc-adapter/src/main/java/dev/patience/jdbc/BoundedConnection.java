@@ -33,7 +33,7 @@ abstract class BoundedConnection extends BoundedWrapper implements Connection {
     this.transaction = loan.transaction;
   }
 
-  final Connection alsoUnder(Deadline deadline) {
+  final BoundedConnection alsoUnder(Deadline deadline) {
     loan.shorten(deadline);
     return this;
   }

@@ -20,6 +20,11 @@ interface ConnectionSource {
     return false;
   }
 
+  /** Returns a view of the pool behind this, if there is one that we can look into. */
+  default @Nullable ForeignPool pool() {
+    return null;
+  }
+
   /** Chooses by exact class, since a subclass may route by thread-local. */
   static ConnectionSource of(DataSource target, Profile profile, boolean handOff) {
     Dialect driver = Dialect.ofOwnDataSource(target);

@@ -1,7 +1,9 @@
 package dev.patience.jdbc;
 
 import java.sql.Connection;
+import java.sql.Driver;
 import java.sql.SQLException;
+import java.util.Properties;
 import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
 import org.checkerframework.checker.nullness.qual.Nullable;
@@ -36,5 +38,34 @@ final class Dbcp2Pool extends ForeignPool {
   boolean isFull() {
     int most = size;
     return most >= 0 && pool.getNumActive() >= most;
+  }
+
+  @Override
+  int idle() {
+    return pool.getNumIdle();
+  }
+
+  @Override
+  boolean isAtSize() {
+    int most = size;
+    return most >= 0 && pool.getNumIdle() + pool.getNumActive() >= most;
+  }
+
+  @Override
+  Connector.@Nullable Dialer dialer() {
+    return pool.getConnectionFactoryClassName() == null ? this::dial : null;
+  }
+
+  private Connection dial(int millis) throws SQLException {
+    String url = pool.getUrl();
+    Driver given = pool.getDriver();
+    return UrlDialer.dial(
+        given != null
+            ? given
+            : UrlDialer.driver(url, pool.getDriverClassName(), pool.getDriverClassLoader()),
+        url,
+        (Properties) PrivateFields.read(pool, BasicDataSource.class, "connectionProperties"),
+        new Login(pool.getUsername(), pool.getPassword()),
+        millis);
   }
 }

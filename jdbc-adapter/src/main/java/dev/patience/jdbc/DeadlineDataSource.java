@@ -2,6 +2,7 @@ package dev.patience.jdbc;
 
 import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
+import dev.patience.KeepWarm;
 import dev.patience.Listener;
 import dev.patience.Retrier;
 import java.io.PrintWriter;
@@ -36,14 +37,24 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
   private final Lender lender;
   private final SourceReporter reporter;
   private final boolean heard;
+  private final HealthProbe probe;
+  private volatile @Nullable KeepWarm keepWarm;
   private volatile boolean hasConnected;
 
-  private DeadlineDataSource(DataSource target, Profile profile, boolean handOff) {
+  private DeadlineDataSource(
+      DataSource target, Profile profile, boolean handOff, @Nullable Duration interval) {
     this.target = target;
     this.source = ConnectionSource.of(target, profile, handOff);
     this.lender = Lender.of(target, profile.name);
     this.reporter = new SourceReporter(profile);
     this.heard = profile.isHeard();
+    ForeignPool pool = source.pool();
+    this.probe =
+        new HealthProbe(
+            () -> acquire(Deadline.none(), null),
+            pool != null ? pool : new ForeignPool(target),
+            profile,
+            interval);
   }
 
   /** Wraps a pool, a driver's DataSource or any other, with the default settings. */
@@ -75,7 +86,17 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
     return acquire(Deadline.none(), new Login(user, password));
   }
 
-  private Connection acquire(Deadline deadline, @Nullable Login login) throws SQLException {
+  /**
+   * Probes the database once, on this thread, as {@link Builder#keepWarm} does. It ends by this
+   * deadline, the current one and the limit. A pool that is busy with callers passes.
+   *
+   * @throws SQLException if the database is down
+   */
+  public void checkHealth(Deadline deadline) throws SQLException {
+    probe.run(Objects.requireNonNull(deadline, "deadline"));
+  }
+
+  private BoundedConnection acquire(Deadline deadline, @Nullable Login login) throws SQLException {
     try {
       Connection pooled =
           heard ? acquireAndReport(deadline, login) : source.acquire(deadline, login);
@@ -100,16 +121,15 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
     return pooled;
   }
 
-  /** Closes what is wrapped, if that can be closed. */
+  /** Stops keep-warm, and closes what is wrapped, if that can be closed. */
   @Override
   public void close() throws SQLException {
-    if (target instanceof AutoCloseable) {
-      try {
-        ((AutoCloseable) target).close();
-      } catch (Exception failure) {
-        throw SqlErrors.rethrown(failure);
-      }
+    KeepWarm warm = keepWarm;
+    if (warm != null) {
+      warm.close();
     }
+    ForeignPool pool = source.pool();
+    (pool != null ? pool : ForeignPool.of(target)).close();
   }
 
   @Override
@@ -154,6 +174,7 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
     private boolean serverless;
     private boolean handOff;
     private @Nullable Duration limit;
+    private @Nullable Duration keepWarm;
     private @Nullable Retrier retrier;
     private Listener listener = Listener.all();
 
@@ -178,10 +199,17 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
 
     /** Limits connecting as a whole: 15 s by default, or 60 s if serverless. A deadline wins. */
     public Builder limit(Duration limit) {
-      if (Objects.requireNonNull(limit, "limit").isNegative() || limit.isZero()) {
-        throw new IllegalArgumentException("limit must be positive, but was " + limit);
-      }
-      this.limit = limit;
+      this.limit = positive("limit", limit);
+      return this;
+    }
+
+    /**
+     * Probes the database from {@link #build} until {@link DeadlineDataSource#close}, at most this
+     * far apart. That keeps a live connection in the pool, and tells the log and the listener when
+     * health changes. It also keeps a serverless database from pausing.
+     */
+    public Builder keepWarm(Duration interval) {
+      this.keepWarm = positive("keepWarm", interval);
       return this;
     }
 
@@ -209,9 +237,10 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
       return this;
     }
 
-    /** Returns the DataSource. It connects at its first use. */
+    /** Returns the DataSource. It connects at its first use, unless it is kept warm. */
     public DeadlineDataSource build() {
-      if (target instanceof DeadlineDataSource || ConnectionSource.isFed(target)) {
+      boolean wrapped = target instanceof DeadlineDataSource || ConnectionSource.isFed(target);
+      if (wrapped) {
         warnOfIgnoredSettings();
       }
       if (target instanceof DeadlineDataSource) {
@@ -219,7 +248,18 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
       }
       String chosen = name == null ? ConnectionSource.nameOf(target) : name;
       Profile profile = new Profile(chosen, serverless, limit, retrier, listener);
-      return new DeadlineDataSource(target, profile, handOff);
+      DeadlineDataSource built = new DeadlineDataSource(target, profile, handOff, keepWarm);
+      if (keepWarm != null && !wrapped) {
+        built.keepWarm = built.probe.keepWarm(keepWarm);
+      }
+      return built;
+    }
+
+    private static Duration positive(String setting, Duration value) {
+      if (Objects.requireNonNull(value, setting).isNegative() || value.isZero()) {
+        throw new IllegalArgumentException(setting + " must be positive, but was " + value);
+      }
+      return value;
     }
 
     private void warnOfIgnoredSettings() {
@@ -227,6 +267,7 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
           || serverless
           || handOff
           || limit != null
+          || keepWarm != null
           || retrier != null
           || !listener.equals(Listener.all())) {
         LoggerFactory.getLogger(DeadlineDataSource.class)

@@ -25,12 +25,15 @@ final class DriverSource implements ConnectionSource {
 
   @Override
   public Connection acquire(Deadline deadline, @Nullable Login login) throws SQLException {
+    return connect(connector, profile, deadline, millis -> dialect.connect(target, login, millis));
+  }
+
+  static Connection connect(
+      Connector connector, Profile profile, Deadline deadline, Connector.Dialer dialer)
+      throws SQLException {
     CompletableFuture<Connection> connecting =
         connector.connect(
-            profile.retrier,
-            deadline.earliest(profile.startLimit()),
-            millis -> dialect.connect(target, login, millis),
-            Connector::discard);
+            profile.retrier, deadline.earliest(profile.startLimit()), dialer, Connector::discard);
     try {
       return connecting.get();
     } catch (ExecutionException failed) {

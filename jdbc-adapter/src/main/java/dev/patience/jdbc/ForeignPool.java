@@ -57,6 +57,26 @@ class ForeignPool {
     return false;
   }
 
+  /** Counts the connections that are ready to lend, as far as we can see. Never blocks. */
+  int idle() {
+    return 0;
+  }
+
+  /** Tells whether a borrower would compete with callers. Never blocks. */
+  boolean isBusy() {
+    return isFull();
+  }
+
+  /** Tells whether the pool has every connection that it may have. Never blocks. */
+  boolean isAtSize() {
+    return false;
+  }
+
+  /** Returns what connects as the pool does, but beside it, or null if we cannot. */
+  Connector.@Nullable Dialer dialer() {
+    return null;
+  }
+
   boolean retriesByItself() {
     return false;
   }
@@ -64,5 +84,15 @@ class ForeignPool {
   /** Returns what the user can do about a handshake or validation that stalls. */
   String cure() {
     return "Set the driver's socket timeout, or wrap a Hikari pool that has not started.";
+  }
+
+  void close() throws SQLException {
+    if (target instanceof AutoCloseable) {
+      try {
+        ((AutoCloseable) target).close();
+      } catch (Exception failure) {
+        throw SqlErrors.rethrown(failure);
+      }
+    }
   }
 }

@@ -105,4 +105,9 @@ final class HandOffSource implements ConnectionSource {
           throw new DeadlineExceededException(limit, connector.dials.lastFailure());
         });
   }
+
+  @Override
+  public ForeignPool pool() {
+    return pool;
+  }
 }

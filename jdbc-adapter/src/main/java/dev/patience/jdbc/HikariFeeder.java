@@ -51,6 +51,14 @@ final class HikariFeeder implements DataSource, Refill.Pool {
     }
   }
 
+  /** Returns what connects as this pool does, whether or not it has a feeder. */
+  static HikariDialer dialerOf(HikariDataSource pool) {
+    DataSource under = pool.getDataSource();
+    return under instanceof HikariFeeder
+        ? ((HikariFeeder) under).dialer
+        : new HikariDialer(pool, under);
+  }
+
   static boolean isUnder(DataSource pool) {
     DataSource under = ((HikariDataSource) pool).getDataSource();
     return under instanceof HikariFeeder && ((HikariFeeder) under).pool == pool;

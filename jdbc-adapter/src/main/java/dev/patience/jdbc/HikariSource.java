@@ -61,7 +61,7 @@ final class HikariSource implements ConnectionSource {
 
   private Connection borrow(Deadline deadline) throws SQLException {
     HikariPool pool = starter.await(deadline);
-    Waiter waiter = feeder.waiters.enter(feeder.profile.startLimit());
+    Waiter waiter = feeder.waiters.enter(feeder.profile.startLimit(), deadline.isProbe());
     try (waiter) {
       return waitFor(pool, deadline, waiter.limit);
     } catch (SQLException failure) {
@@ -126,5 +126,10 @@ final class HikariSource implements ConnectionSource {
             || (failure instanceof PoolTimeout && ConnectFailure.of(failure).mayPass());
     return Verdict.stop(
         SqlErrors.codes(failure), connectingFailed ? Reason.ALREADY_RETRIED : Reason.NOT_RETRYABLE);
+  }
+
+  @Override
+  public ForeignPool pool() {
+    return StartedHikariPool.around(dataSource);
   }
 }

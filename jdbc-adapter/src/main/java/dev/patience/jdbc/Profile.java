@@ -22,7 +22,7 @@ final class Profile {
    */
   final Retrier forWaiters;
 
-  private final Duration limit;
+  final Duration limit;
   private final String limitOrigin;
 
   Profile(

@@ -56,6 +56,7 @@ final class Refill {
     private final Slot slot = new Slot();
     private @Nullable CompletableFuture<Connection> round;
     private Demand roundIsFor = Demand.NONE;
+    private boolean roundIsForProbes;
     private long roundStartedAt;
     private boolean refused;
 
@@ -100,7 +101,8 @@ final class Refill {
       // A refused password is not tried briskly while other connections can serve the waiters.
       boolean brisk = demand == Demand.WAITERS && (empty || !refused);
       boolean due = now - roundStartedAt >= (brisk ? BRISK_GAP : SLOW_GAP);
-      boolean covered = round != null && (roundIsFor == demand || round.isDone());
+      boolean same = roundIsFor == demand && roundIsForProbes == waiters.areAllProbes();
+      boolean covered = round != null && (same || round.isDone());
       if (due && !covered && demand.compareTo(Demand.NONE) > 0) {
         endRound();
         startRound(demand, now);
@@ -128,11 +130,12 @@ final class Refill {
 
     private void startRound(Demand demand, long now) {
       roundIsFor = demand;
+      roundIsForProbes = waiters.areAllProbes();
       roundStartedAt = now;
       round =
           connector.connect(
               demand == Demand.WAITERS ? profile.forWaiters : profile.retrier,
-              profile.startLimit(),
+              roundIsForProbes ? profile.startLimit().asProbe() : profile.startLimit(),
               dialer,
               slot::offer);
       Object unused = round.thenAccept(slot::offer);

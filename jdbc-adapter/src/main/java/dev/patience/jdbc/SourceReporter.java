@@ -35,20 +35,32 @@ final class SourceReporter {
   }
 
   void connected(long nanos, boolean first) {
-    listener.connected(name, Duration.ofNanos(nanos), first);
+    if (isForCaller()) {
+      listener.connected(name, Duration.ofNanos(nanos), first);
+    }
   }
 
   void cancelled(Work work) {
-    listener.cancelled(name, work);
+    if (isForCaller()) {
+      listener.cancelled(name, work);
+    }
   }
 
   void lateResult() {
-    listener.lateResult(name);
+    if (isForCaller()) {
+      listener.lateResult(name);
+    }
   }
 
   /** Logs a failure of our own making, without its cause, which may quote SQL. */
   SQLException logged(SQLException ours) {
-    log.warn(String.valueOf(ours.getMessage()), null);
+    if (isForCaller()) {
+      log.warn(String.valueOf(ours.getMessage()), null);
+    }
     return ours;
+  }
+
+  private static boolean isForCaller() {
+    return !Deadline.current().isProbe();
   }
 }

@@ -38,4 +38,27 @@ final class StartedHikariPool extends ForeignPool {
   String cure() {
     return "Wrap the pool before it starts, or make it with DeadlineHikari.create(config).";
   }
+
+  @Override
+  int idle() {
+    HikariPoolMXBean state = pool.getHikariPoolMXBean();
+    return state == null ? 0 : state.getIdleConnections();
+  }
+
+  @Override
+  boolean isBusy() {
+    HikariPoolMXBean state = pool.getHikariPoolMXBean();
+    return isFull() || (state != null && state.getThreadsAwaitingConnection() > 0);
+  }
+
+  @Override
+  boolean isAtSize() {
+    HikariPoolMXBean state = pool.getHikariPoolMXBean();
+    return state != null && state.getTotalConnections() >= pool.getMaximumPoolSize();
+  }
+
+  @Override
+  Connector.Dialer dialer() {
+    return HikariFeeder.dialerOf(pool);
+  }
 }

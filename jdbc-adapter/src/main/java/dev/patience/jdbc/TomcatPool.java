@@ -5,12 +5,14 @@ import java.sql.SQLException;
 import javax.sql.DataSource;
 import org.apache.tomcat.jdbc.pool.ConnectionPool;
 import org.apache.tomcat.jdbc.pool.DataSourceProxy;
+import org.apache.tomcat.jdbc.pool.PoolConfiguration;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
 /** Tomcat's pool. The DataSource's getters start it, and so connect: only borrowers touch it. */
 final class TomcatPool extends ForeignPool {
   private final DataSourceProxy dataSource;
   private volatile @Nullable ConnectionPool started;
+  private volatile boolean closed;
 
   private TomcatPool(DataSource target) {
     super(target);
@@ -23,8 +25,24 @@ final class TomcatPool extends ForeignPool {
 
   @Override
   Connection borrow(@Nullable Login login) throws SQLException {
-    started = dataSource.createPool();
-    return super.borrow(login);
+    if (closed) {
+      throw new SQLException("The pool is closed");
+    }
+    try {
+      started = dataSource.createPool();
+      return super.borrow(login);
+    } finally {
+      if (closed) {
+        dataSource.close();
+      }
+    }
+  }
+
+  /** It is not AutoCloseable, and any borrow after its close would start it again. */
+  @Override
+  void close() {
+    closed = true;
+    dataSource.close();
   }
 
   @Override
@@ -37,5 +55,32 @@ final class TomcatPool extends ForeignPool {
   boolean isFull() {
     ConnectionPool pool = started;
     return pool != null && pool.getActive() >= pool.getPoolProperties().getMaxActive();
+  }
+
+  @Override
+  int idle() {
+    ConnectionPool pool = started;
+    return pool == null ? 0 : pool.getIdle();
+  }
+
+  @Override
+  boolean isAtSize() {
+    ConnectionPool pool = started;
+    return pool != null && pool.getSize() >= pool.getPoolProperties().getMaxActive();
+  }
+
+  @Override
+  Connector.@Nullable Dialer dialer() {
+    PoolConfiguration settings = dataSource.getPoolProperties();
+    if (settings.getDataSource() != null || settings.getDataSourceJNDI() != null) {
+      return null;
+    }
+    return millis ->
+        UrlDialer.dial(
+            UrlDialer.driver(settings.getUrl(), settings.getDriverClassName(), null),
+            settings.getUrl(),
+            settings.getDbProperties(),
+            new Login(settings.getUsername(), settings.getPassword()),
+            millis);
   }
 }

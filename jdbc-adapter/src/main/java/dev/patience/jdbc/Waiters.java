@@ -9,14 +9,18 @@ import org.checkerframework.checker.nullness.qual.Nullable;
 final class Waiters {
   private final Map<Thread, Waiter> byThread = new ConcurrentHashMap<>();
 
-  Waiter enter(Deadline limit) {
-    Waiter waiter = new Waiter(limit);
+  Waiter enter(Deadline limit, boolean probe) {
+    Waiter waiter = new Waiter(limit, probe);
     byThread.put(Thread.currentThread(), waiter);
     return waiter;
   }
 
   boolean isEmpty() {
     return byThread.isEmpty();
+  }
+
+  boolean areAllProbes() {
+    return !isEmpty() && byThread.values().stream().allMatch(waiter -> waiter.probe);
   }
 
   boolean includeThisThread() {
@@ -44,7 +48,10 @@ final class Waiters {
 
     private final Interrupter interrupter = new Interrupter();
 
-    private Waiter(Deadline limit) {
+    private final boolean probe;
+
+    private Waiter(Deadline limit, boolean probe) {
+      this.probe = probe;
       this.limit = limit;
     }
 

@@ -32,8 +32,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       "  incident   a blip and an outage, each attempt on a timeline",
       "  chains     three services in a row, of which the last hangs or answers 503",
       "  faults     how long Patience takes under each kind of fault",
+      "  warm       the first visitor after a quiet spell, without and with keep-warm",
       "",
-      "A database of your own gets only logins and SELECT 1, on up to about 30 connections. The"
+      "A database of your own gets only logins, pings and SELECT 1, on up to about 30 connections. The"
           + " faults happen in a proxy on 127.0.0.1, so a check of the server's TLS host name"
           + " (sslmode=verify-full) cannot pass. The password comes from the URL, or else from "
           + Demo.PASSWORD_VARIABLE

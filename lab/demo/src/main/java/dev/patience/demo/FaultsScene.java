@@ -1,7 +1,6 @@
 package dev.patience.demo;
 
 import static dev.patience.demo.Terminal.pad;
-import static dev.patience.demo.Terminal.seconds;
 import static dev.patience.demo.Terminal.setting;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -85,7 +84,7 @@ final class FaultsScene {
   private static List<String> timeOneCall(Target target, boolean pooled, Consumer<FaultProxy> fault)
       throws SQLException {
     try (Trial trial = new Trial(target, pooled, fault)) {
-      return List.of(cell(trial.call()));
+      return List.of(trial.call().summary());
     }
   }
 
@@ -99,7 +98,8 @@ final class FaultsScene {
               .count();
       int open = trial.proxy.openConnections();
       trial.proxy.heal();
-      return List.of(cell(during), Long.toString(late), Integer.toString(open), cell(trial.call()));
+      return List.of(
+          during.summary(), Long.toString(late), Integer.toString(open), trial.call().summary());
     }
   }
 
@@ -118,7 +118,7 @@ final class FaultsScene {
       }
       trial.proxy.killLinks();
       Thread.sleep(IDLE_TIME.toMillis());
-      return List.of(cell(trial.call()));
+      return List.of(trial.call().summary());
     }
   }
 
@@ -130,10 +130,6 @@ final class FaultsScene {
       throws InterruptedException {
     Thread.sleep(STAGGER.toMillis());
     return Stage.inBackground(() -> experiment.run(pooled));
-  }
-
-  private static String cell(Outcome outcome) {
-    return (outcome.failure == null ? "ok in " : "fails in ") + seconds(outcome.took());
   }
 
   private void print(String fault, String pooled, String direct) {

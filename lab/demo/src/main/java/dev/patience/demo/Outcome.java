@@ -17,4 +17,8 @@ final class Outcome {
   Duration took() {
     return Duration.ofNanos(endedAt - startedAt);
   }
+
+  String summary() {
+    return (failure == null ? "ok in " : "fails in ") + Terminal.seconds(took());
+  }
 }

@@ -19,6 +19,12 @@ enum Scene {
     void play(Stage stage) throws Exception {
       new FaultsScene(stage).play();
     }
+  },
+  WARM {
+    @Override
+    void play(Stage stage) throws Exception {
+      new WarmScene(stage).play();
+    }
   };
 
   abstract void play(Stage stage) throws Exception;

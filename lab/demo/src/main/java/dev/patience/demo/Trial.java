@@ -7,22 +7,30 @@ import dev.patience.rig.FaultProxy;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
-/** A cold data source with Patience's defaults, behind a proxy of its own. */
+/** A cold data source, behind a proxy of its own. */
 final class Trial implements AutoCloseable {
   static final Duration CALLER_WAITS = Duration.ofSeconds(3);
 
   final FaultProxy proxy;
   final DeadlineDataSource source;
 
-  /** The fault is in place before the source exists, in case it connects early. */
   Trial(Target target, boolean pooled, Consumer<FaultProxy> fault) {
+    this(
+        target,
+        fault,
+        proxy ->
+            pooled
+                ? DeadlineHikari.create(target.coldPool(proxy))
+                : DeadlineDataSource.wrap(target.driversDataSource(proxy)));
+  }
+
+  /** The fault is in place before the source exists, in case it connects early. */
+  Trial(Target target, Consumer<FaultProxy> fault, Function<FaultProxy, DeadlineDataSource> make) {
     proxy = target.newProxy();
     fault.accept(proxy);
-    source =
-        pooled
-            ? DeadlineHikari.create(target.coldPool(proxy))
-            : DeadlineDataSource.wrap(target.driversDataSource(proxy));
+    source = make.apply(proxy);
   }
 
   /** Connects and runs one query, under the caller's deadline. */

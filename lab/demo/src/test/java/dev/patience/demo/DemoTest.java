@@ -88,4 +88,13 @@ class DemoTest {
             "(?s)Plain retries.*stock +=+\\|#+x +16 requests.*Patience.*stock[ =|#x]+[1-4] request");
     assertThat(output.toString().lines()).allMatch(line -> line.matches("[ -~]{0,96}"));
   }
+
+  @Test
+  void theFirstVisitorIsServedWithoutAndWithKeepWarm() {
+    assertThat(run("--scene", "warm")).isZero();
+    assertThat(output.toString())
+        .containsPattern("never been used +ok in \\S+ s +ok in \\d")
+        .containsPattern("died silently +ok in \\S+ s +ok in \\d");
+    assertThat(output.toString().lines()).allMatch(line -> line.matches("[ -~]{0,96}"));
+  }
 }

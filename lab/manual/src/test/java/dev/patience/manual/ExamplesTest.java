@@ -18,7 +18,7 @@ class ExamplesTest {
   private static final Pattern EXAMPLE = Pattern.compile("(?s)```java\n(.*?)```");
 
   @ParameterizedTest
-  @ValueSource(strings = "README.md")
+  @ValueSource(strings = {"README.md", "docs/keep-warm.md"})
   void everyExampleStandsInATest(String page) throws IOException {
     StringBuilder tests = new StringBuilder();
     try (Stream<Path> files = Files.walk(Path.of("src", "test", "java"))) {
