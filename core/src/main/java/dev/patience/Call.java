@@ -26,6 +26,9 @@ final class Call<T> {
     this.startedAt = callers.clock.nanoTime();
     this.deadline = retrier.limits.forCall(callers, startedAt);
     retrier.quota.countCall(startedAt);
+    if (retrier.fitWatch != null && !rules.background) {
+      retrier.fitWatch.arrived(callers, startedAt);
+    }
   }
 
   int nextAttemptNumber() {

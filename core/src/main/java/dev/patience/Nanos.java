@@ -21,6 +21,11 @@ final class Nanos {
     return duration.getSeconds() >= MAX / SECOND ? MAX : duration.toNanos();
   }
 
+  /** Adds two spans, neither of them over {@link #MAX}. */
+  static long sum(long one, long other) {
+    return Math.min(MAX, one + other);
+  }
+
   static long positive(String setting, Duration value) {
     if (Objects.requireNonNull(value, setting).isNegative() || value.isZero()) {
       throw new IllegalArgumentException(setting + " must be positive, but was " + value);

@@ -27,7 +27,7 @@ import org.checkerframework.checker.nullness.qual.Nullable;
  * <p>A retrier is thread-safe. Keep one for each dependency: it learns what an attempt costs there,
  * and holds the quota.
  */
-public final class Retrier {
+public final class Retrier implements Budgeted {
   final RetryPolicy policy;
   final TimeLimits limits;
   final boolean interrupts;
@@ -37,8 +37,9 @@ public final class Retrier {
   final CallReporter reporter;
   final Latencies latencies;
   final RetryQuota quota;
+  final long minAttemptTime;
+  final @Nullable FitWatch fitWatch;
   private final String name;
-  private final long minAttemptTime;
 
   private Retrier(Builder settings, RetryPolicy policy) {
     this.name = settings.name;
@@ -48,6 +49,7 @@ public final class Retrier {
     this.overlaps = settings.overlaps;
     this.retriesAlreadyRetried = settings.retriesAlreadyRetried;
     this.minAttemptTime = settings.minAttemptTime;
+    this.fitWatch = FitWatch.of(name, policy, limits, overlaps);
     this.earlyStops = new LongAdder();
     this.reporter = new CallReporter(name, settings.listener);
     this.latencies = new Latencies();
@@ -63,6 +65,7 @@ public final class Retrier {
     this.overlaps = model.overlaps;
     this.retriesAlreadyRetried = model.retriesAlreadyRetried;
     this.minAttemptTime = model.minAttemptTime;
+    this.fitWatch = model.fitWatch;
     this.earlyStops = model.earlyStops;
     this.reporter = reporter;
     this.latencies = latencies;
@@ -178,6 +181,17 @@ public final class Retrier {
    */
   public long earlyStops() {
     return earlyStops.sum();
+  }
+
+  /**
+   * Assumes that the operation stops at its attempt's deadline. For one that does not, see {@link
+   * Budgeted#of(Retrier, Budgeted)}.
+   */
+  @Override
+  public WorstCase worstCase() {
+    return Budgeted.of(this, WorstCase.unbounded("the operation").endingAtDeadline())
+        .worstCase()
+        .noting("This assumes that the operation stops at its attempt's deadline.");
   }
 
   long attemptCost() {

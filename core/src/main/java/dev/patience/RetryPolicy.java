@@ -80,6 +80,15 @@ final class RetryPolicy {
     return nanos(config.getIntervalBiFunction().apply(attempt, outcome));
   }
 
+  /** Returns a wait with no call to go by: the top of ours, or one draw of the user's function. */
+  @SuppressWarnings(
+      "NullAway") // A function that needs the failure throws, and so gives itself away.
+  long peekAtWait(int attempt) {
+    return backoff != null
+        ? backoff.after(attempt, 1)
+        : nanos(config.getIntervalBiFunction().apply(attempt, null));
+  }
+
   /**
    * Runs a step of a context, which publishes a wait and returns it in milliseconds. A Retry that
    * we built publishes the decided wait; the user's own draws its jitter again.

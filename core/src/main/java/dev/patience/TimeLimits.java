@@ -13,7 +13,7 @@ final class TimeLimits {
   final @Nullable TimeLimiter limiter;
   final boolean cancelsFutures;
   final long perCall;
-  private final long perAttempt;
+  final long perAttempt;
   private final String callOrigin;
   private final String attemptOrigin;
 
