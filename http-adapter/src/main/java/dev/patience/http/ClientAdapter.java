@@ -3,11 +3,15 @@ package dev.patience.http;
 import dev.patience.Deadline;
 import dev.patience.RateLimitedLog;
 import dev.patience.Retrier;
+import dev.patience.WorstCase;
 import java.io.IOException;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
 /**
@@ -26,6 +30,31 @@ public abstract class ClientAdapter<R> {
     this.policy = Objects.requireNonNull(policy, "policy");
     Retrier model = policy.retrier.reportingTo(policy.listener);
     this.retriers = new HostMap<>(target -> model.forTarget(model.name() + " " + target));
+  }
+
+  /**
+   * Describes one request for the audit. Only a deadline or a total limit bounds it, since a body
+   * can trickle for ever.
+   *
+   * @param ownTimeouts the client's own timeouts in milliseconds, by name; 0 or less is none
+   */
+  public final WorstCase worstCase(Map<String, Long> ownTimeouts) {
+    WorstCase request =
+        WorstCase.unbounded("attempts and the response's body")
+            .endingAtDeadline()
+            .underTotalLimitOf(policy.retrier);
+    String own =
+        new TreeMap<>(ownTimeouts)
+            .entrySet().stream()
+                .map(
+                    each ->
+                        each.getKey()
+                            + " "
+                            + (each.getValue() > 0 ? each.getValue() + " ms" : "not set"))
+                .collect(Collectors.joining(", "));
+    return own.isEmpty()
+        ? request
+        : request.noting("The client's own timeouts may end it sooner: " + own + ".");
   }
 
   /**

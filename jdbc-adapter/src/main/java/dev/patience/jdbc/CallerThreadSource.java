@@ -3,6 +3,7 @@ package dev.patience.jdbc;
 import dev.patience.Alarm;
 import dev.patience.CallRules;
 import dev.patience.Deadline;
+import dev.patience.WorstCase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import javax.sql.DataSource;
@@ -37,6 +38,13 @@ final class CallerThreadSource implements ConnectionSource {
     // The limit stops retries only: an attempt may be waiting its turn at a busy pool.
     return profile.retrier.call(
         callers.earliest(profile.startLimit()), RULES, attempt -> connectUnder(callers, login));
+  }
+
+  @Override
+  public WorstCase worstCase() {
+    return WorstCase.unknown("connecting through " + target.getClass().getName())
+        .noting(
+            "No deadline ends its handshake. Wrap and audit what is behind it, or set handOff().");
   }
 
   private Connection connectUnder(Deadline callers, @Nullable Login login) throws SQLException {

@@ -1,6 +1,7 @@
 package dev.patience.jdbc;
 
 import dev.patience.Deadline;
+import dev.patience.WorstCase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import javax.sql.DataSource;
@@ -14,6 +15,9 @@ interface ConnectionSource {
    * @throws dev.patience.DeadlineExceededException if that or the profile's limit passes first
    */
   Connection acquire(Deadline deadline, @Nullable Login login) throws SQLException;
+
+  /** Returns how long {@link #acquire} can take. Never blocks. */
+  WorstCase worstCase();
 
   /** Returns whether this is a pool that is known to hold no connection. Never blocks. */
   default boolean isEmpty() {

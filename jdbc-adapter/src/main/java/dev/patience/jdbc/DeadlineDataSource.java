@@ -1,10 +1,12 @@
 package dev.patience.jdbc;
 
+import dev.patience.Budgeted;
 import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
 import dev.patience.KeepWarm;
 import dev.patience.Listener;
 import dev.patience.Retrier;
+import dev.patience.WorstCase;
 import java.io.PrintWriter;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -31,7 +33,7 @@ import org.slf4j.LoggerFactory;
  * DeadlineExceededException}. Wrap a Hikari pool before its first use, so that Patience can make
  * its connections.
  */
-public final class DeadlineDataSource implements DataSource, AutoCloseable {
+public final class DeadlineDataSource implements DataSource, AutoCloseable, Budgeted {
   private final DataSource target;
   private final ConnectionSource source;
   private final Lender lender;
@@ -130,6 +132,14 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable {
     }
     ForeignPool pool = source.pool();
     (pool != null ? pool : ForeignPool.of(target)).close();
+  }
+
+  /** Counts getting a connection, and its statements, which only a deadline bounds. */
+  @Override
+  public WorstCase worstCase() {
+    return Budgeted.inSequence(
+            source.worstCase(), WorstCase.unbounded("statements").endingAtDeadline())
+        .worstCase();
   }
 
   @Override

@@ -1,7 +1,9 @@
 package dev.patience.jdbc;
 
+import dev.patience.WorstCase;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Properties;
 import javax.sql.DataSource;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
@@ -55,6 +57,14 @@ class Dialect {
   /** As {@link #connect(Address, int)}, without changing the user's DataSource. */
   Connection connect(DataSource own, @Nullable Login login, int millis) throws SQLException {
     return Login.connect(own, login);
+  }
+
+  /**
+   * Returns how long the driver alone can take to connect. The result quotes nothing of the URL.
+   */
+  WorstCase connecting(String url, Properties properties) throws SQLException {
+    return WorstCase.unknown(
+        "a driver that is not on the class path, or whose timeouts are not read");
   }
 
   /** Returns how long one read from the driver's connection may take. 0 is for ever. */

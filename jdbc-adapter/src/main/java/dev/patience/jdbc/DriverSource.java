@@ -2,6 +2,7 @@ package dev.patience.jdbc;
 
 import dev.patience.CallRules;
 import dev.patience.Deadline;
+import dev.patience.WorstCase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
@@ -45,5 +46,10 @@ final class DriverSource implements ConnectionSource {
       Connector.abandon(connecting, Connector::discard);
       throw SqlErrors.rethrown(interrupt);
     }
+  }
+
+  @Override
+  public WorstCase worstCase() {
+    return profile.worstCase();
   }
 }

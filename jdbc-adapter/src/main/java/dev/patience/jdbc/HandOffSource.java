@@ -1,11 +1,13 @@
 package dev.patience.jdbc;
 
+import dev.patience.Budgeted;
 import dev.patience.CallRules;
 import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
 import dev.patience.GaveUp;
 import dev.patience.Retrier;
 import dev.patience.Verdict;
+import dev.patience.WorstCase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
@@ -67,6 +69,13 @@ final class HandOffSource implements ConnectionSource {
   @Override
   public boolean isEmpty() {
     return pool.isEmpty();
+  }
+
+  @Override
+  public WorstCase worstCase() {
+    return Budgeted.inSequence(
+            WorstCase.unbounded("the wait for a full pool").endingAtDeadline(), profile.worstCase())
+        .worstCase();
   }
 
   /** A borrower that nobody waits for must give up its place in the pool's queue. */

@@ -9,10 +9,12 @@ import dev.patience.DeadlineExceededException;
 import dev.patience.GaveUp.Reason;
 import dev.patience.Retrier;
 import dev.patience.Verdict;
+import dev.patience.WorstCase;
 import dev.patience.jdbc.Waiters.Waiter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
@@ -57,6 +59,18 @@ final class HikariSource implements ConnectionSource {
   @Override
   public boolean isEmpty() {
     return feeder.isEmpty();
+  }
+
+  @Override
+  public WorstCase worstCase() {
+    long poolTimeout = dataSource.getConnectionTimeout();
+    WorstCase wait =
+        WorstCase.timeout("connectionTimeout", poolTimeout, TimeUnit.MILLISECONDS)
+            .endingAtDeadline();
+    boolean limitOutlastsIt = feeder.profile.startLimit().remaining().toMillis() > poolTimeout;
+    return poolTimeout == DEFAULT_POOL_TIMEOUT && limitOutlastsIt
+        ? feeder.profile.worstCase()
+        : wait;
   }
 
   private Connection borrow(Deadline deadline) throws SQLException {

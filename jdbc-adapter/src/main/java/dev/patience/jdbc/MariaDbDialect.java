@@ -1,10 +1,12 @@
 package dev.patience.jdbc;
 
+import dev.patience.WorstCase;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
+import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.checkerframework.checker.nullness.qual.Nullable;
 import org.mariadb.jdbc.Configuration;
@@ -63,6 +65,21 @@ final class MariaDbDialect extends Dialect {
             ? address
             : address.with("connectTimeout", (Integer) loginTimeout * 1000, '&'),
         millis);
+  }
+
+  @Override
+  WorstCase connecting(String url, Properties properties) throws SQLException {
+    Configuration users = Configuration.parse(url, properties);
+    if (users == null) {
+      return JdbcUrlBudget.malformed();
+    }
+    if (users.haMode() != HaMode.NONE) {
+      return JdbcUrlBudget.failingOver();
+    }
+    return JdbcUrlBudget.handshakes(
+        Math.max(1, users.addresses().size()),
+        WorstCase.timeout("connectTimeout", users.connectTimeout(), TimeUnit.MILLISECONDS),
+        WorstCase.timeout("socketTimeout", users.socketTimeout(), TimeUnit.MILLISECONDS));
   }
 
   private static @Nullable Object read(DataSource own, String name)

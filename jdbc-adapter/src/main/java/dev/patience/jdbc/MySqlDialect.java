@@ -1,13 +1,18 @@
 package dev.patience.jdbc;
 
 import com.mysql.cj.conf.ConnectionUrl;
+import com.mysql.cj.conf.PropertyKey;
+import com.mysql.cj.conf.PropertySet;
 import com.mysql.cj.exceptions.CJException;
+import com.mysql.cj.jdbc.JdbcPropertySetImpl;
 import com.mysql.cj.jdbc.MysqlDataSource;
 import com.mysql.cj.jdbc.NonRegisteringDriver;
+import dev.patience.WorstCase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
@@ -56,6 +61,31 @@ final class MySqlDialect extends Dialect {
   @Override
   boolean isValidWithinReadTimeout(Connection physical, int seconds) throws SQLException {
     return physical.isValid(0);
+  }
+
+  @Override
+  WorstCase connecting(String url, Properties properties) {
+    try {
+      ConnectionUrl parsed = ConnectionUrl.getConnectionUrlInstance(url, properties);
+      if (parsed.getType() != ConnectionUrl.Type.SINGLE_CONNECTION) {
+        return JdbcUrlBudget.failingOver();
+      }
+      PropertySet users = new JdbcPropertySetImpl();
+      users.initializeProperties(parsed.getMainHost().exposeAsProperties());
+      return users.getBooleanProperty(PropertyKey.autoReconnect).getValue()
+          ? JdbcUrlBudget.failingOver()
+          : JdbcUrlBudget.handshakes(
+              1,
+              timeout(users, PropertyKey.connectTimeout),
+              timeout(users, PropertyKey.socketTimeout));
+    } catch (CJException refused) {
+      return JdbcUrlBudget.malformed();
+    }
+  }
+
+  private static WorstCase timeout(PropertySet users, PropertyKey key) {
+    return WorstCase.timeout(
+        key.getKeyName(), users.getIntegerProperty(key).getValue(), TimeUnit.MILLISECONDS);
   }
 
   /** The driver takes fractions too. */

@@ -1,8 +1,12 @@
 package dev.patience.jdbc;
 
+import dev.patience.Budgeted;
+import dev.patience.WorstCase;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Properties;
+import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.checkerframework.checker.nullness.qual.Nullable;
 import org.postgresql.Driver;
@@ -37,5 +41,33 @@ final class PostgresDialect extends Dialect {
     PGSimpleDataSource source = (PGSimpleDataSource) own;
     Login as = login != null ? login : new Login(source.getUser(), source.getPassword());
     return connect(Address.of(source.getUrl(), as), millis);
+  }
+
+  @Override
+  WorstCase connecting(String url, Properties properties) throws SQLException {
+    // The parser logs all of a URL that it refuses, and a port that is really "password@host".
+    String server = url.split("\\?", 2)[0];
+    boolean safe = server.matches("(?s)jdbc:postgresql:(?!//).*|jdbc:postgresql://([^/@]*/[^/]*)?");
+    Properties settings = safe ? Driver.parseURL(url, properties) : null;
+    if (settings == null) {
+      return JdbcUrlBudget.malformed();
+    }
+    long loginMillis = (long) (Float.parseFloat(PGProperty.LOGIN_TIMEOUT.get(settings)) * 1000);
+    if (loginMillis > 0) {
+      return loginMillis % 1000 == 0
+          ? WorstCase.timeout("loginTimeout", loginMillis / 1000, TimeUnit.SECONDS)
+          : Budgeted.timeout("loginTimeout", Duration.ofMillis(loginMillis)).worstCase();
+    }
+    int hosts = PGProperty.PG_HOST.get(settings).split(",").length;
+    // It looks for the kind of server that it prefers, and then for any.
+    int rounds = PGProperty.TARGET_SERVER_TYPE.get(settings).startsWith("prefer") ? 2 : 1;
+    return JdbcUrlBudget.handshakes(
+        hosts * rounds,
+        seconds(PGProperty.CONNECT_TIMEOUT, settings),
+        seconds(PGProperty.SOCKET_TIMEOUT, settings));
+  }
+
+  private static WorstCase seconds(PGProperty timeout, Properties settings) throws SQLException {
+    return WorstCase.timeout(timeout.getName(), timeout.getInt(settings), TimeUnit.SECONDS);
   }
 }

@@ -1,8 +1,10 @@
 package dev.patience.jdbc;
 
+import dev.patience.Budgeted;
 import dev.patience.Deadline;
 import dev.patience.Listener;
 import dev.patience.Retrier;
+import dev.patience.WorstCase;
 import java.time.Duration;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
@@ -50,6 +52,11 @@ final class Profile {
   /** Returns the limit, counted from now. */
   Deadline startLimit() {
     return Deadline.after(limit, limitOrigin);
+  }
+
+  /** Returns the limit, for the audit. */
+  WorstCase worstCase() {
+    return Budgeted.timeout("connect limit", limit).worstCase().endingAtDeadline();
   }
 
   /** Returns a retrier that only reports, for a caller whose retries happen in a pool. */

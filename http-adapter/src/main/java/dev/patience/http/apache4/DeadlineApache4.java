@@ -1,8 +1,11 @@
 package dev.patience.http.apache4;
 
+import dev.patience.Budgeted;
 import dev.patience.Deadline;
+import dev.patience.WorstCase;
 import dev.patience.http.ClientPolicy;
 import java.util.Objects;
+import org.apache.http.client.HttpClient;
 import org.apache.http.impl.client.CloseableHttpClient;
 import org.apache.http.impl.client.HttpClientBuilder;
 import org.apache.http.protocol.HttpContext;
@@ -32,6 +35,13 @@ public final class DeadlineApache4 {
   public static <C extends HttpContext> C withDeadline(C context, Deadline deadline) {
     context.setAttribute(DEADLINE, Objects.requireNonNull(deadline, "deadline"));
     return context;
+  }
+
+  /** Describes a client for an audit. One that was not built here is unknown. */
+  public static Budgeted budgeted(HttpClient client) {
+    return client instanceof RetryingClient
+        ? ((RetryingClient) client).worstCase()
+        : WorstCase.unknown("a client that DeadlineApache4 did not build");
   }
 
   static Deadline deadlineOf(HttpContext context) {

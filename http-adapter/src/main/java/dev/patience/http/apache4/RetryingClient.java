@@ -1,10 +1,13 @@
 package dev.patience.http.apache4;
 
+import dev.patience.WorstCase;
 import dev.patience.http.BlockingAttempt;
 import dev.patience.http.BlockingBody;
 import dev.patience.http.ClientAttempt;
 import dev.patience.http.ClientCall;
 import java.io.IOException;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.apache.http.HttpEntity;
 import org.apache.http.HttpEntityEnclosingRequest;
@@ -84,6 +87,15 @@ final class RetryingClient extends CloseableHttpClient implements Configurable {
 
   private static boolean isStreaming(HttpResponse response) {
     return response.getEntity() != null && response.getEntity().isStreaming();
+  }
+
+  WorstCase worstCase() {
+    RequestConfig own = Objects.requireNonNullElse(getConfig(), RequestConfig.DEFAULT);
+    return adapter.worstCase(
+        Map.of(
+            "connectionRequestTimeout", (long) own.getConnectionRequestTimeout(),
+            "connectTimeout", (long) own.getConnectTimeout(),
+            "socketTimeout", (long) own.getSocketTimeout()));
   }
 
   /** Spring's request factory merges its timeouts into this. */

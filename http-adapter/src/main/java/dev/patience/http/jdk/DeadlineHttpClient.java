@@ -1,6 +1,8 @@
 package dev.patience.http.jdk;
 
+import dev.patience.Budgeted;
 import dev.patience.Deadline;
+import dev.patience.WorstCase;
 import dev.patience.http.ClientPolicy;
 import java.io.IOException;
 import java.net.Authenticator;
@@ -14,10 +16,12 @@ import java.net.http.HttpResponse.PushPromiseHandler;
 import java.net.http.HttpTimeoutException;
 import java.net.http.WebSocket;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import org.checkerframework.checker.nullness.qual.Nullable;
@@ -29,7 +33,7 @@ import org.checkerframework.checker.nullness.qual.Nullable;
  * <p>Running out of time closes the connection, and fails with {@link HttpTimeoutException}. The
  * body handler is applied only to the response that the caller gets.
  */
-public final class DeadlineHttpClient extends HttpClient {
+public final class DeadlineHttpClient extends HttpClient implements Budgeted {
   private final HttpClient client;
   private final Transport transport;
   private final JdkAdapter adapter;
@@ -92,6 +96,12 @@ public final class DeadlineHttpClient extends HttpClient {
       @Nullable PushPromiseHandler<T> pushes) {
     Objects.requireNonNull(handler, "handler");
     return new Exchange<>(transport, adapter.newCall(deadline, request), request, handler, pushes);
+  }
+
+  @Override
+  public WorstCase worstCase() {
+    return adapter.worstCase(
+        Map.of("connectTimeout", connectTimeout().map(TimeUnit.MILLISECONDS::convert).orElse(0L)));
   }
 
   /** Returns the wrapped client's builder. Web sockets get no deadline. */

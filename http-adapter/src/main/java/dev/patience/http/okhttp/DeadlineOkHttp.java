@@ -1,6 +1,10 @@
 package dev.patience.http.okhttp;
 
+import dev.patience.Budgeted;
+import dev.patience.WorstCase;
 import dev.patience.http.ClientPolicy;
+import java.util.Map;
+import java.util.Optional;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
 
@@ -17,11 +21,7 @@ public final class DeadlineOkHttp {
   /** Wraps with the default policy. A client that is wrapped already keeps its own. */
   public static OkHttpClient wrap(OkHttpClient client) {
     return install(
-        client,
-        client.interceptors().stream()
-            .filter(OkHttpAdapter.class::isInstance)
-            .findFirst()
-            .orElseGet(() -> new OkHttpAdapter(ClientPolicy.defaults())));
+        client, adapterOf(client).orElseGet(() -> new OkHttpAdapter(ClientPolicy.defaults())));
   }
 
   /**
@@ -30,6 +30,26 @@ public final class DeadlineOkHttp {
    */
   public static OkHttpClient wrap(OkHttpClient client, ClientPolicy policy) {
     return install(client, new OkHttpAdapter(policy));
+  }
+
+  /** Describes a client for an audit. One that is not wrapped is unknown. */
+  public static Budgeted budgeted(OkHttpClient client) {
+    Map<String, Long> own =
+        Map.of(
+            "callTimeout", (long) client.callTimeoutMillis(),
+            "connectTimeout", (long) client.connectTimeoutMillis(),
+            "readTimeout", (long) client.readTimeoutMillis(),
+            "writeTimeout", (long) client.writeTimeoutMillis());
+    return adapterOf(client)
+        .map(adapter -> adapter.worstCase(own))
+        .orElse(WorstCase.unknown("a client that DeadlineOkHttp did not wrap"));
+  }
+
+  private static Optional<OkHttpAdapter> adapterOf(OkHttpClient client) {
+    return client.interceptors().stream()
+        .filter(OkHttpAdapter.class::isInstance)
+        .map(OkHttpAdapter.class::cast)
+        .findFirst();
   }
 
   private static OkHttpClient install(OkHttpClient client, Interceptor adapter) {
