@@ -57,7 +57,12 @@ public final class Retrier implements Budgeted {
   }
 
   private Retrier(
-      Retrier model, String name, CallReporter reporter, Latencies latencies, RetryQuota quota) {
+      Retrier model,
+      String name,
+      CallReporter reporter,
+      Latencies latencies,
+      RetryQuota quota,
+      @Nullable FitWatch fitWatch) {
     this.name = name;
     this.policy = model.policy;
     this.limits = model.limits;
@@ -65,7 +70,7 @@ public final class Retrier implements Budgeted {
     this.overlaps = model.overlaps;
     this.retriesAlreadyRetried = model.retriesAlreadyRetried;
     this.minAttemptTime = model.minAttemptTime;
-    this.fitWatch = model.fitWatch;
+    this.fitWatch = fitWatch;
     this.earlyStops = model.earlyStops;
     this.reporter = reporter;
     this.latencies = latencies;
@@ -147,12 +152,21 @@ public final class Retrier implements Budgeted {
    */
   public Retrier forTarget(String name) {
     Objects.requireNonNull(name, "name");
-    return new Retrier(this, name, reporter, new Latencies(), new RetryQuota());
+    return new Retrier(this, name, reporter, new Latencies(), new RetryQuota(), fitWatch);
   }
 
   /** For adapters: returns this retrier, cost and quota included, with one more listener. */
   public Retrier reportingTo(Listener listener) {
-    return new Retrier(this, name, reporter.and(listener), latencies, quota);
+    return new Retrier(this, name, reporter.and(listener), latencies, quota, fitWatch);
+  }
+
+  /**
+   * For adapters: returns this retrier, for callers whose retries the other makes in the
+   * background. The warning about settings that cannot fit then compares the other's with these
+   * callers' deadlines.
+   */
+  public Retrier standingInFor(Retrier other) {
+    return new Retrier(this, name, reporter, latencies, quota, other.fitWatch);
   }
 
   /** For adapters: returns all that listen to this retrier, as {@link Listener#all} does. */

@@ -4,37 +4,21 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import ch.qos.logback.classic.Logger;
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.core.read.ListAppender;
 import com.sun.management.ThreadMXBean;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
 import java.lang.management.ManagementFactory;
 import java.util.function.IntFunction;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.slf4j.LoggerFactory;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class FitWatchTest extends OnTestClock {
-  private final Logger logger = (Logger) LoggerFactory.getLogger(BudgetAudit.class);
-  private final ListAppender<ILoggingEvent> log = new ListAppender<>();
+  @RegisterExtension final CapturedLog log = new CapturedLog(BudgetAudit.class);
+
   private final Retrier incident =
       Retrier.builder(Retry.of("db", RetryConfig.custom().maxAttempts(6).build()))
           .attemptTimeout(ofSeconds(60))
           .build();
-
-  @BeforeEach
-  void listen() {
-    log.start();
-    logger.addAppender(log);
-  }
-
-  @AfterEach
-  void stopListening() {
-    logger.detachAppender(log);
-  }
 
   @Test
   void settingsThatOutlastEveryDeadlineAreReportedOnceForAllTargets() {
@@ -78,6 +62,12 @@ class FitWatchTest extends OnTestClock {
     traffic(Retrier.builder("db").attemptTimeout(ofMillis(100)).build(), i -> in(400));
     traffic(every(100).maxAttempts(Integer.MAX_VALUE).build(), i -> in(400));
     traffic(every(10_000).totalLimit(ofMillis(300)).build(), i -> in(400));
+    assertThat(log.list).isEmpty();
+  }
+
+  @Test
+  void probesAreNotCallers() {
+    traffic(incident, i -> in(5).asProbe());
     assertThat(log.list).isEmpty();
   }
 

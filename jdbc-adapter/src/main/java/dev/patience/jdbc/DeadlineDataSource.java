@@ -139,7 +139,8 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable, Budg
   public WorstCase worstCase() {
     return Budgeted.inSequence(
             source.worstCase(), WorstCase.unbounded("statements").endingAtDeadline())
-        .worstCase();
+        .worstCase()
+        .noting("A commit in flight may run up to 5 s past a deadline. That is not counted.");
   }
 
   @Override

@@ -34,7 +34,7 @@ final class HikariSource implements ConnectionSource {
     this.dataSource = dataSource;
     this.feeder = feeder;
     this.starter = new HikariStarter(dataSource, feeder.profile.name);
-    this.once = feeder.profile.once();
+    this.once = feeder.profile.once().standingInFor(feeder.profile.retrier);
   }
 
   /** Goes under the pool. Returns null if it has started, and so makes its own connections. */
@@ -67,7 +67,7 @@ final class HikariSource implements ConnectionSource {
     WorstCase wait =
         WorstCase.timeout("connectionTimeout", poolTimeout, TimeUnit.MILLISECONDS)
             .endingAtDeadline();
-    boolean limitOutlastsIt = feeder.profile.startLimit().remaining().toMillis() > poolTimeout;
+    boolean limitOutlastsIt = feeder.profile.limit.toMillis() > poolTimeout;
     return poolTimeout == DEFAULT_POOL_TIMEOUT && limitOutlastsIt
         ? feeder.profile.worstCase()
         : wait;

@@ -18,13 +18,12 @@ public final class JdbcUrlBudget {
 
   /** As {@link #of(String)}, with the properties that the driver is given beside the URL. */
   public static Budgeted of(String url, Properties properties) {
-    Properties all = new Properties();
-    properties.stringPropertyNames().forEach(key -> all.put(key, properties.getProperty(key)));
+    Dialect driver = Dialect.ofUrl(Objects.requireNonNull(url, "url"));
+    // Some parsers write into the properties that they are given.
+    Properties all = (Properties) properties.clone();
     try {
-      return Dialect.ofUrl(Objects.requireNonNull(url, "url"))
-          .connecting(url, all)
-          .noting("This counts connecting, and no statement.");
-    } catch (SQLException | IllegalArgumentException refused) {
+      return driver.connecting(url, all).noting("This counts connecting, and no statement.");
+    } catch (SQLException | RuntimeException refused) {
       return malformed();
     }
   }

@@ -4,10 +4,16 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import dev.patience.BudgetAudit;
 import dev.patience.Budgeted;
+import dev.patience.Deadline;
+import dev.patience.Retrier;
+import dev.patience.TestClock;
 import dev.patience.jdbc.hikari.HikariBudget;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -24,15 +30,30 @@ import java.util.logging.SimpleFormatter;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
 
+/** It runs alone, since drivers read the JVM's login timeout, which a started Hikari pool sets. */
+@Isolated
+@Execution(ExecutionMode.SAME_THREAD)
 class BudgetTest {
   private static final String UNUSED_URL = "jdbc:postgresql://127.0.0.1/db";
+
+  @BeforeEach
+  @AfterEach
+  void clearTheJvmsLoginTimeout() {
+    DriverManager.setLoginTimeout(0);
+  }
 
   @ParameterizedTest
   @CsvSource(
@@ -66,6 +87,16 @@ class BudgetTest {
       })
   void aUrlIsReadInItsDriversUnitsAndDefaults(String url, String worstCase) {
     assertThat(audit(JdbcUrlBudget.of(url)).toString()).contains("\ndb    " + worstCase + " ");
+  }
+
+  @Test
+  void theJvmsLoginTimeoutCountsForTheDriversThatReadIt() {
+    DriverManager.setLoginTimeout(3);
+    assertThat(audit(JdbcUrlBudget.of("jdbc:sqlserver://h")).toString())
+        .contains("3 s loginTimeout");
+    assertThat(audit(JdbcUrlBudget.of("jdbc:mariadb://h/db")).toString())
+        .contains("3 s connectTimeout");
+    assertThat(audit(JdbcUrlBudget.of(UNUSED_URL)).toString()).contains("10 s connectTimeout");
   }
 
   @Test
@@ -211,6 +242,36 @@ class BudgetTest {
     audit(DeadlineDataSource.builder(subclass).handOff().build())
         .enforcedDeadline(ofSeconds(27))
         .assertFits();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"NONE", "HIKARI", "DBCP2"})
+  void aUsersRetrierThatOutlastsItsCallersIsReportedOnce(Pool pool) throws SQLException {
+    var logger = (ch.qos.logback.classic.Logger) LoggerFactory.getLogger(BudgetAudit.class);
+    ListAppender<ILoggingEvent> log = new ListAppender<>();
+    log.start();
+    logger.setLevel(Level.WARN);
+    logger.addAppender(log);
+    String name = "slow " + pool;
+    Retrier slow = Retrier.builder(name).attemptTimeout(ofSeconds(60)).build();
+    try (Fixture rig = new Fixture(Server.POSTGRES);
+        TestClock clock = TestClock.attach()) {
+      DeadlineDataSource db =
+          rig.wrap(
+              pool.create(Server.POSTGRES, rig.url(), rig.database.user(), rig.database.password()),
+              builder -> builder.retrier(slow));
+      for (int i = 0; i < 45; i++) {
+        db.getConnection(Deadline.after(ofSeconds(10))).close();
+        clock.advance(ofSeconds(5));
+      }
+    } finally {
+      logger.detachAppender(log);
+    }
+    assertThat(log.list)
+        .filteredOn(line -> line.getFormattedMessage().startsWith(name))
+        .singleElement()
+        .asString()
+        .contains("240 s", "10 s left");
   }
 
   private static BudgetAudit audit(Budgeted subject) {
