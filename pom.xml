@@ -14,6 +14,7 @@
     <module>core</module>
     <module>jdbc-adapter</module>
     <module>http-adapter</module>
+    <module>spring-boot-starter</module>
     <module>lab</module>
   </modules>
 
@@ -27,6 +28,8 @@
     <micrometer.version>1.9.1</micrometer.version>
     <resilience4j.version>1.7.1</resilience4j.version>
     <slf4j.version>1.7.36</slf4j.version>
+    <!-- Only the modules that use Boot import its versions. Those below win over them. -->
+    <spring-boot.version>2.7.1</spring-boot.version>
   </properties>
 
   <dependencyManagement>
@@ -51,6 +54,11 @@
       <dependency>
         <groupId>dev.patience</groupId>
         <artifactId>patience-http-adapter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.patience</groupId>
+        <artifactId>patience-spring-boot-starter</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -15,6 +15,7 @@
   <modules>
     <module>rig</module>
     <module>demo</module>
+    <module>example</module>
     <module>benchmarks</module>
     <module>frameworks</module>
     <module>manual</module>
