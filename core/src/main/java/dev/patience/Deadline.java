@@ -184,6 +184,29 @@ public final class Deadline {
     return !observers.isEmpty() && observers.contains(PROBE);
   }
 
+  /**
+   * For adapters: returns a stand-in that never expires, and so cuts nothing. It remembers this
+   * deadline for {@link #reportIfOverdue}.
+   */
+  public Deadline observedOnly(Listener listener) {
+    return isBounded()
+        ? unboundedOn(clock).observedBy(observers).observingGiveUps(new Unenforced(this, listener))
+        : this;
+  }
+
+  /**
+   * For adapters: call this when work ends. If this stands in for a deadline that has passed, the
+   * log and the listener hear that the work would have been cut.
+   */
+  public void reportIfOverdue(String name) {
+    for (int i = 0; i < observers.size(); i++) {
+      Consumer<GaveUp> observer = observers.get(i);
+      if (observer instanceof Unenforced && ((Unenforced) observer).reportIfOverdue(name)) {
+        return;
+      }
+    }
+  }
+
   /** Returns a task that runs under this deadline, in place of whatever its thread has. */
   public Runnable wrapRunnable(Runnable task) {
     Objects.requireNonNull(task, "task");

@@ -44,6 +44,9 @@ public interface Listener {
   /** Keep-warm has its first result, or one that differs from the last. */
   default void healthChanged(String name, boolean up) {}
 
+  /** Deadlines are only observed, and work has ended that long after one. */
+  default void wouldHaveCut(String name, Duration overrun) {}
+
   /** How an attempt ended. */
   enum Outcome {
     /** Its result was accepted. */

@@ -66,6 +66,11 @@ final class Listeners implements Listener {
     tell(listener -> listener.healthChanged(name, up));
   }
 
+  @Override
+  public void wouldHaveCut(String name, Duration overrun) {
+    tell(listener -> listener.wouldHaveCut(name, overrun));
+  }
+
   private void tell(Consumer<Listener> event) {
     for (Listener listener : all) {
       Guarded.run(() -> event.accept(listener));

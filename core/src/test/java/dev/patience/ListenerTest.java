@@ -90,7 +90,24 @@ class ListenerTest extends OnTestClock {
     assertThat(heard).containsExactly("db #1 SUCCEEDED 5", "db took 5, left 995");
   }
 
+  @Test
+  void aDeadlineThatIsOnlyObservedCutsNothingAndReportsOverdueWorkInInnerScopes() {
+    try (Deadline.Scope outer = in(100).observedOnly(recorder).attach();
+        Deadline.Scope inner = in(5000).attach()) {
+      Deadline.current().reportIfOverdue("quick");
+      clock.advance(ofMillis(130));
+      Deadline.current().check();
+      Deadline.current().reportIfOverdue("slow");
+    }
+    assertThat(heard).containsExactly("slow over by 30");
+  }
+
   private final class Recorder implements Listener {
+    @Override
+    public void wouldHaveCut(String name, Duration overrun) {
+      heard.add(name + " over by " + overrun.toMillis());
+    }
+
     @Override
     public void attemptEnded(String name, int attempt, Outcome outcome, Duration took) {
       heard.add(name + " #" + attempt + " " + outcome + " " + took.toMillis());

@@ -72,6 +72,11 @@ public final class PatienceMetrics implements Listener, MeterBinder {
     of(name).setHealth(up);
   }
 
+  @Override
+  public void wouldHaveCut(String name, Duration overrun) {
+    of(name).overruns().record(overrun);
+  }
+
   private void recordTimeLeft(String name, Deadline deadline) {
     if (deadline.isBounded()) {
       of(name).timeLeft.record(deadline.remaining());

@@ -53,6 +53,13 @@ final class SourceMeters {
         connects, "patience.connects", "Waits for a connection", "state", first ? "first" : "warm");
   }
 
+  Timer overruns() {
+    return Timer.builder("patience.would.have.cut")
+        .description("How long work ran past a deadline that is only observed")
+        .tags(tags)
+        .register(registry);
+  }
+
   Counter cancels(Work work) {
     return counter("patience.cancels", "Work stopped in flight", tags.and("work", tag(work)));
   }

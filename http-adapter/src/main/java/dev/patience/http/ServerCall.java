@@ -14,11 +14,13 @@ public final class ServerCall {
   /** The status for a request that has run out of time, or that had on arrival. */
   public static final int OUT_OF_TIME = 504;
 
+  private final boolean enforced;
   private final Deadline deadline;
   private volatile GaveUp.@Nullable Reason spentRetries;
 
   /** Starts the request's clock. */
   public ServerCall(ServerPolicy policy, IncomingRequest request) {
+    this.enforced = policy.enforces();
     this.deadline = policy.deadlineFor(request).observingGiveUps(this::heard);
   }
 
@@ -40,7 +42,7 @@ public final class ServerCall {
    */
   public Optional<Integer> statusFor(Throwable failure) {
     GaveUp.find(failure).ifPresent(this::heard);
-    return Failures.causedBy(failure, DeadlineExceededException.class)
+    return enforced && Failures.causedBy(failure, DeadlineExceededException.class)
         ? Optional.of(OUT_OF_TIME)
         : statusForNoAnswer();
   }
@@ -53,8 +55,13 @@ public final class ServerCall {
     return spentRetries == null ? Optional.empty() : Optional.of(500);
   }
 
+  /** Call it when the handler is done, for a policy that only observes. */
+  public void ended() {
+    deadline.reportIfOverdue("server");
+  }
+
   private void heard(GaveUp gaveUp) {
-    if (gaveUp.spentRetries()) {
+    if (enforced && gaveUp.spentRetries()) {
       spentRetries = gaveUp.reason();
     }
   }

@@ -1,6 +1,7 @@
 package dev.patience.http;
 
 import dev.patience.Deadline;
+import dev.patience.Listener;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
@@ -24,11 +25,15 @@ public final class ServerPolicy {
   private final @Nullable Predicate<IncomingRequest> trusted;
 
   private final @Nullable Duration reserve;
+  /** Null where deadlines are enforced. */
+  private final @Nullable Listener observer;
 
   private ServerPolicy(
       PathBudgets budgets,
       @Nullable Predicate<IncomingRequest> trusted,
-      @Nullable Duration reserve) {
+      @Nullable Duration reserve,
+      @Nullable Listener observer) {
+    this.observer = observer;
     this.budgets = budgets;
     this.trusted = trusted;
     this.reserve = reserve;
@@ -36,17 +41,17 @@ public final class ServerPolicy {
 
   /** Gives every request this budget, whatever its headers say. */
   public static ServerPolicy edge(Duration budget) {
-    return new ServerPolicy(PathBudgets.of(nanos(budget)), null, null);
+    return new ServerPolicy(PathBudgets.of(nanos(budget)), null, null, null);
   }
 
   /** Gives a request the shortest of this budget and its deadline headers. */
   public static ServerPolicy internal(Duration budget) {
-    return new ServerPolicy(PathBudgets.of(nanos(budget)), request -> true, null);
+    return new ServerPolicy(PathBudgets.of(nanos(budget)), request -> true, null, null);
   }
 
   /** Gives a request the shortest of its deadline headers, and no deadline if it has none. */
   public static ServerPolicy internal() {
-    return new ServerPolicy(PathBudgets.of(NO_LIMIT), request -> true, null);
+    return new ServerPolicy(PathBudgets.of(NO_LIMIT), request -> true, null, null);
   }
 
   /** Obeys the headers only of requests that pass. The others get the budget. */
@@ -54,17 +59,19 @@ public final class ServerPolicy {
     if (trusted == null) {
       throw new IllegalStateException("trusting needs an internal policy: edge obeys no header");
     }
-    return new ServerPolicy(budgets, Objects.requireNonNull(requests, "trusting"), reserve);
+    return new ServerPolicy(
+        budgets, Objects.requireNonNull(requests, "trusting"), reserve, observer);
   }
 
   /** Sets another budget for a path and all below it. The longest such path decides. */
   public ServerPolicy budget(String path, Duration budget) {
-    return new ServerPolicy(budgets.with(path, nanos(budget)), trusted, reserve).checked();
+    return new ServerPolicy(budgets.with(path, nanos(budget)), trusted, reserve, observer)
+        .checked();
   }
 
   /** Sets no budget for a path and all below it, such as a stream. Trusted headers still hold. */
   public ServerPolicy noBudget(String path) {
-    return new ServerPolicy(budgets.with(path, NO_LIMIT), trusted, reserve);
+    return new ServerPolicy(budgets.with(path, NO_LIMIT), trusted, reserve, observer);
   }
 
   /** Keeps this long for writing the answer, in place of a tenth of the time, up to 50 ms. */
@@ -72,10 +79,28 @@ public final class ServerPolicy {
     if (Objects.requireNonNull(reserve, "reserve").isNegative()) {
       throw new IllegalArgumentException("reserve must not be negative, but was " + reserve);
     }
-    return new ServerPolicy(budgets, trusted, reserve).checked();
+    return new ServerPolicy(budgets, trusted, reserve, observer).checked();
+  }
+
+  /**
+   * Enforces nothing: handlers run with no deadline, and the filter changes no answer. Requests,
+   * and observed work inside them, that end past what would have been their deadline are reported
+   * through {@link Listener#wouldHaveCut} and the log.
+   */
+  public ServerPolicy observeOnly(Listener listener) {
+    return new ServerPolicy(
+        budgets, trusted, reserve, Objects.requireNonNull(listener, "listener"));
+  }
+
+  boolean enforces() {
+    return observer == null;
   }
 
   Deadline deadlineFor(IncomingRequest request) {
+    return observer == null ? dueFor(request) : dueFor(request).observedOnly(observer);
+  }
+
+  private Deadline dueFor(IncomingRequest request) {
     String path = request.path();
     long shortest = budgets.forPath(path);
     String setBy = "the server's budget";

@@ -3,10 +3,13 @@ package dev.patience.http;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.awaitility.Awaitility.await;
 
 import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
+import dev.patience.Listener;
 import dev.patience.Retrier;
 import java.io.IOException;
 import java.net.Socket;
@@ -16,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -184,6 +188,29 @@ public abstract class ServerContract {
     assertThat(call(serve(INTERNAL, ServerContract::spendRetries), "/"))
         .startsWith("http/1.1 500")
         .contains("do-not-retry: attempts-exhausted");
+  }
+
+  @Test
+  void observingChangesNoAnswerAndReportsARequestThatWouldHaveBeenCut() throws Exception {
+    List<String> overdue = new CopyOnWriteArrayList<>();
+    Listener listener =
+        new Listener() {
+          @Override
+          public void wouldHaveCut(String name, Duration overrun) {
+            overdue.add(name);
+          }
+        };
+    Handler failing =
+        () -> {
+          noteDeadline();
+          assertThatThrownBy(ServerContract::spendRetries).isInstanceOf(IOException.class);
+          return 503;
+        };
+    int port = serve(INTERNAL.observeOnly(listener), failing);
+    assertThat(call(port, "/")).startsWith("http/1.1 503").doesNotContain("do-not-retry");
+    assertThat(call(port, "/", "Request-Timeout-Ms: 0")).startsWith("http/1.1 503");
+    assertThat(seen.get().isBounded()).isFalse();
+    await().untilAsserted(() -> assertThat(overdue).containsExactly("server"));
   }
 
   private static Retrier quickRetries() {

@@ -31,6 +31,9 @@ interface ConnectionSource {
 
   /** Chooses by exact class, since a subclass may route by thread-local. */
   static ConnectionSource of(DataSource target, Profile profile, boolean handOff) {
+    if (profile.observesOnly) {
+      return new ObservedSource(target, profile);
+    }
     Dialect driver = Dialect.ofOwnDataSource(target);
     if (driver != null) {
       return new DriverSource(target, driver, profile);

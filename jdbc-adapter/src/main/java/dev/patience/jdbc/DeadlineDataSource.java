@@ -47,7 +47,7 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable, Budg
       DataSource target, Profile profile, boolean handOff, @Nullable Duration interval) {
     this.target = target;
     this.source = ConnectionSource.of(target, profile, handOff);
-    this.lender = Lender.of(target, profile.name);
+    this.lender = profile.observesOnly ? new Lender(profile.name) : Lender.of(target, profile.name);
     this.reporter = new SourceReporter(profile);
     this.heard = profile.isHeard();
     ForeignPool pool = source.pool();
@@ -184,6 +184,7 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable, Budg
     private @Nullable String name;
     private boolean serverless;
     private boolean handOff;
+    private boolean observesOnly;
     private @Nullable Duration limit;
     private @Nullable Duration keepWarm;
     private @Nullable Retrier retrier;
@@ -242,6 +243,15 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable, Budg
       return this;
     }
 
+    /**
+     * Cuts and retries nothing, and leaves the pool as it is. A wait or a statement that ends past
+     * its deadline is reported through {@link Listener#wouldHaveCut} and the log.
+     */
+    public Builder observeOnly() {
+      this.observesOnly = true;
+      return this;
+    }
+
     /** Adds a listener, for getting connections and for statements that are stopped. */
     public Builder listener(Listener listener) {
       this.listener = Listener.all(this.listener, listener);
@@ -258,7 +268,7 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable, Budg
         return (DeadlineDataSource) target;
       }
       String chosen = name == null ? ConnectionSource.nameOf(target) : name;
-      Profile profile = new Profile(chosen, serverless, limit, retrier, listener);
+      Profile profile = new Profile(chosen, serverless, limit, retrier, listener, observesOnly);
       DeadlineDataSource built = new DeadlineDataSource(target, profile, handOff, keepWarm);
       if (keepWarm != null && !wrapped) {
         built.keepWarm = built.probe.keepWarm(keepWarm);
@@ -277,6 +287,7 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable, Budg
       if (name != null
           || serverless
           || handOff
+          || observesOnly
           || limit != null
           || keepWarm != null
           || retrier != null

@@ -66,6 +66,8 @@ final class Execution {
         return call.run();
       } catch (SQLException failure) {
         throw uncut(failure);
+      } finally {
+        deadline.reportIfOverdue(loan.lender.name);
       }
     }
     Watch watch = watch(cancelDelayMillis);

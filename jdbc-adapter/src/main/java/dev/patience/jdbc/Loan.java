@@ -48,7 +48,7 @@ final class Loan {
 
   /** Returns the deadline of a call that starts now. */
   Deadline deadline() {
-    Deadline deadline = Deadline.current().earliest(explicit);
+    Deadline deadline = reporter.profile.enforced(Deadline.current().earliest(explicit));
     if (!sawDeadline && deadline.isBounded()) {
       sawDeadline = true;
     }

@@ -17,6 +17,7 @@ final class Profile {
 
   final String name;
   final Listener listener;
+  final boolean observesOnly;
   final Retrier retrier;
   /**
    * For a pool that callers are waiting on. Its attempts serve them all, so no one deadline can say
@@ -32,7 +33,9 @@ final class Profile {
       boolean serverless,
       @Nullable Duration limit,
       @Nullable Retrier usersOwn,
-      Listener listener) {
+      Listener listener,
+      boolean observesOnly) {
+    this.observesOnly = observesOnly;
     this.listener = listener;
     this.name = name;
     this.limit = limit != null ? limit : serverless ? SERVERLESS_LIMIT : PROVISIONED_LIMIT;
@@ -63,6 +66,11 @@ final class Profile {
   Retrier once() {
     Retrier.Builder once = Retrier.builder(name).maxAttempts(1);
     return (isHeard() ? once.listener(SourceReporter.endsOnly(listener)) : once).build();
+  }
+
+  /** Returns the deadline to obey in place of the caller's. */
+  Deadline enforced(Deadline callers) {
+    return observesOnly && !callers.isProbe() ? callers.observedOnly(listener) : callers;
   }
 
   boolean isHeard() {

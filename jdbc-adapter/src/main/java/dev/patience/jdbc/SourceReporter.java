@@ -10,11 +10,13 @@ import java.time.Duration;
 
 /** Tells one DataSource's listener and log of what its retriers do not see. */
 final class SourceReporter {
+  final Profile profile;
   private final String name;
   private final Listener listener;
   private final RateLimitedLog log = new RateLimitedLog(DeadlineDataSource.class);
 
   SourceReporter(Profile profile) {
+    this.profile = profile;
     this.name = profile.name;
     this.listener = profile.listener;
   }

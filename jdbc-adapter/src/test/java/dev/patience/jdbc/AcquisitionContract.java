@@ -11,9 +11,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.zaxxer.hikari.HikariDataSource;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 
 /** All that a driver and pool that Patience connects for must do. Each subclass is one pair. */
@@ -39,11 +41,21 @@ abstract class AcquisitionContract extends HandshakeContract {
   @Test
   void aSlowHandshakeIsNotCutAndTheLosersAreClosed() throws SQLException {
     rig.proxy.slowHandshake(ofMillis(1500));
+    DataSource bare = rig.bare(pool);
 
-    assertThat(selectOne(rig.wrap(pool), 4000)).isLessThan(SLACK.plusMillis(1500));
+    assertThat(selectOne(rig.wrap(bare), 4000)).isLessThan(SLACK.plusMillis(1500));
     assertThat(rig.proxy.connections()).hasSizeGreaterThan(1);
     await().until(() -> rig.threadsInDriver().isEmpty());
-    await().until(() -> rig.proxy.openConnections() <= (pool == Pool.NONE ? 0 : 1));
+    // Hikari may ask for a second connection before the waiter has taken the first.
+    await()
+        .until(
+            () ->
+                rig.proxy.openConnections()
+                    == (pool == Pool.NONE
+                        ? 0
+                        : bare.unwrap(HikariDataSource.class)
+                            .getHikariPoolMXBean()
+                            .getTotalConnections()));
   }
 
   @Test

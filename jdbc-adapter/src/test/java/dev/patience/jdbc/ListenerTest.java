@@ -10,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
+import com.zaxxer.hikari.HikariDataSource;
 import dev.patience.Deadline;
 import dev.patience.GaveUp;
 import dev.patience.Listener;
@@ -96,6 +97,24 @@ class ListenerTest {
     assertThat(heard).containsOnlyOnce("CONNECTION");
   }
 
+  @Test
+  void observingCutsNothingAndReportsTheWaitAndTheStatement() throws SQLException {
+    HikariDataSource pool = rig.hikari(unchanged -> {});
+    DeadlineDataSource db =
+        rig.wrap(pool, builder -> builder.observeOnly().listener(new Recorder()));
+    rig.proxy.slowHandshake(Duration.ofMillis(200));
+    try (Deadline.Scope scope = millis(100).attach();
+        Connection connection = db.getConnection()) {
+      connection.setAutoCommit(false);
+      execute(connection, "select pg_sleep(0.3)");
+      connection.commit();
+    }
+    assertThat(heard).containsExactly("overdue", "first", "overdue");
+    assertThat(logged).hasSize(2).allMatch(line -> line.contains("would have been cut"));
+    assertThat(pool.getDataSource()).isNull();
+    assertThat(pool.getExceptionOverrideClassName()).isNull();
+  }
+
   private DeadlineDataSource wrap(Pool pool) {
     return rig.wrap(rig.bare(pool), builder -> builder.listener(new Recorder()));
   }
@@ -111,6 +130,11 @@ class ListenerTest {
   }
 
   private final class Recorder implements Listener {
+    @Override
+    public void wouldHaveCut(String name, Duration overrun) {
+      heard.add("overdue");
+    }
+
     @Override
     public void attemptEnded(String name, int attempt, Outcome outcome, Duration took) {
       heard.add("attempt " + outcome);

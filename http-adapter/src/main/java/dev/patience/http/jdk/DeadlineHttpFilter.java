@@ -20,7 +20,6 @@ import java.util.Objects;
  * }</pre>
  */
 public final class DeadlineHttpFilter extends Filter {
-
   private final ServerPolicy policy;
 
   /** Creates a filter, which any number of contexts may share. */
@@ -52,6 +51,7 @@ public final class DeadlineHttpFilter extends Filter {
       }
     } finally {
       fallback.chainEnded(failed);
+      call.ended();
     }
   }
 

@@ -29,7 +29,7 @@ final class Answer {
   /** Null unless the latest dispatch made the request asynchronous. */
   volatile @Nullable WatchedAsyncContext async;
 
-  private final ServerCall call;
+  final ServerCall call;
   private final HttpServletResponse response;
 
   Answer(ServerCall call, Deadline deadline, HttpServletResponse response) {

@@ -75,6 +75,8 @@ public final class DeadlineServletFilter implements Filter {
     try (Deadline.Scope scope = answer.deadline.attach()) {
       dispatch(
           answer, new WatchedRequest(request, answer), new MarkedResponse(response, answer), chain);
+    } finally {
+      endUnlessAsync(answer);
     }
   }
 
@@ -91,6 +93,16 @@ public final class DeadlineServletFilter implements Filter {
           WatchedRequest.once(request, answer),
           MarkedResponse.once(response, answer),
           chain);
+    } finally {
+      if (!streaming && request.getDispatcherType() == DispatcherType.ASYNC) {
+        endUnlessAsync(answer);
+      }
+    }
+  }
+
+  private static void endUnlessAsync(Answer answer) {
+    if (answer.async == null) {
+      answer.call.ended();
     }
   }
 
