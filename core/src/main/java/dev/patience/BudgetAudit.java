@@ -48,7 +48,7 @@ public final class BudgetAudit {
     return this;
   }
 
-  /** Returns whether every row, and the deadline, ends before the caller leaves. */
+  /** Returns whether every row, and the deadline, ends by the time that the caller leaves. */
   public boolean fits() {
     return rows().stream().allMatch(Row::fits);
   }

@@ -103,11 +103,9 @@ public final class ClientCall<R> {
         retrier.name() + " ran out of time in the response's body: " + due + " has passed";
     IOException timeout = adapter.newTimeout(message);
     timeout.initCause(new DeadlineExceededException(due, null));
-    if (isFirstBodyTimeout()) {
-      if (!due.isProbe()) {
-        adapter.log.warn(message, null);
-        retrier.listener().cancelled(adapter.policy.retrier.name(), Listener.Work.BODY);
-      }
+    if (isFirstBodyTimeout() && !due.isProbe()) {
+      adapter.log.warn(message, null);
+      retrier.listener().cancelled(adapter.policy.retrier.name(), Listener.Work.BODY);
     }
     return bodyFailure(timeout);
   }

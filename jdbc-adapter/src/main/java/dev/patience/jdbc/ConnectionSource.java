@@ -4,6 +4,7 @@ import dev.patience.Deadline;
 import dev.patience.WorstCase;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import javax.sql.DataSource;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
@@ -28,6 +29,9 @@ interface ConnectionSource {
   default @Nullable ForeignPool pool() {
     return null;
   }
+
+  /** Asks a pool to ping all its idle connections this often, since a probe reaches only one. */
+  default void keepAlive(Duration interval) {}
 
   /** Chooses by exact class, since a subclass may route by thread-local. */
   static ConnectionSource of(DataSource target, Profile profile, boolean handOff) {

@@ -271,6 +271,7 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable, Budg
       Profile profile = new Profile(chosen, serverless, limit, retrier, listener, observesOnly);
       DeadlineDataSource built = new DeadlineDataSource(target, profile, handOff, keepWarm);
       if (keepWarm != null && !wrapped) {
+        built.source.keepAlive(keepWarm);
         built.keepWarm = built.probe.keepWarm(keepWarm);
       }
       return built;

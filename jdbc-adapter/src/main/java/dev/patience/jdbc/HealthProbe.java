@@ -10,6 +10,9 @@ import java.sql.SQLTransientConnectionException;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
 /**
@@ -27,6 +30,7 @@ final class HealthProbe {
   private final Profile profile;
   private final Connector connector;
   private final Duration betweenFresh;
+  private final Lock freshTurn = new ReentrantLock();
 
   /** Null until a fresh connection has worked, and again as soon as anything fails. */
   private volatile @Nullable Deadline freshIsDue;
@@ -59,8 +63,8 @@ final class HealthProbe {
   void run(Deadline callers) throws SQLException {
     try (Deadline.Scope scope = callers.earliest(profile.startLimit()).asProbe().attach()) {
       Deadline due = freshIsDue;
-      boolean triedFresh = warmPool();
-      if (!triedFresh && (due == null || due.isExpired())) {
+      Contact contact = warmPool();
+      if (contact == Contact.NONE || (contact == Contact.OLD && (due == null || due.isExpired()))) {
         tryFresh();
       }
       awaitCallersConnection();
@@ -73,36 +77,43 @@ final class HealthProbe {
     }
   }
 
-  /** Drops dead connections until one answers. Returns whether it tried a fresh one too. */
-  private boolean warmPool() throws SQLException {
-    boolean triedFresh = false;
+  /** Drops dead connections until one answers. */
+  private Contact warmPool() throws SQLException {
+    Contact contact = Contact.NONE;
+    boolean pressed = false;
     for (boolean first = true; !pool.isBusy(); first = false) {
       boolean connects = pool.idle() == 0;
-      if (connects && !triedFresh) {
+      if (connects && contact == Contact.NONE) {
         // A handshake that stalls inside a pool may hold its place for ever, so ours goes first.
+        long start = System.nanoTime();
         tryFresh();
-        triedFresh = true;
+        contact = Contact.FRESH;
+        pressed = Deadline.current().remaining().toNanos() < 2 * (System.nanoTime() - start);
       }
-      try (BoundedConnection connection = borrowUnlessBusy()) {
+      try (BoundedConnection connection = borrowUnlessBusy(pressed)) {
         boolean last = connects && !first;
-        if (connection == null || answers(connection, last ? Deadline.none() : shareOfTime())) {
+        if (connection == null) {
           break;
+        }
+        if (answers(connection, last ? Deadline.none() : shareOfTime())) {
+          return contact == Contact.FRESH ? contact : Contact.OLD;
         }
         if (last) {
           throw noAnswer();
         }
       }
     }
-    return triedFresh;
+    return contact;
   }
 
-  private @Nullable BoundedConnection borrowUnlessBusy() throws SQLException {
-
+  /** Pressed means that a first handshake has worked, and left too little time for a second. */
+  private @Nullable BoundedConnection borrowUnlessBusy(boolean pressed) throws SQLException {
     try {
       return pool.isBusy() ? null : borrow.run();
     } catch (SQLException failure) {
-      if (pool.isFull()) {
-        return null; // Callers took the last connection just before us.
+      // In a full pool, callers took the last connection just before us.
+      if (pool.isFull() || (pressed && Deadline.current().isExpired())) {
+        return null;
       }
       throw failure;
     }
@@ -120,11 +131,31 @@ final class HealthProbe {
     }
   }
 
+  /** Checks that overlap take turns, and one that works serves all that waited for it. */
   private void tryFresh() throws SQLException {
     Connector.Dialer dialer = pool.dialer();
     if (dialer == null) {
       return;
     }
+    Deadline before = freshIsDue;
+    try {
+      if (!freshTurn.tryLock(Deadline.current().timeoutMillis(), TimeUnit.MILLISECONDS)) {
+        throw new DeadlineExceededException(Deadline.current(), null);
+      }
+    } catch (InterruptedException interrupt) {
+      throw SqlErrors.rethrown(interrupt);
+    }
+    try {
+      Deadline latest = freshIsDue;
+      if (latest == null || latest.equals(before)) {
+        pingFresh(dialer);
+      }
+    } finally {
+      freshTurn.unlock();
+    }
+  }
+
+  private void pingFresh(Connector.Dialer dialer) throws SQLException {
     try (BoundedConnection fresh = connect(dialer)) {
       if (!answers(fresh, Deadline.none())) {
         throw noAnswer(); // PgBouncer accepts a login with no server behind it.
@@ -167,5 +198,12 @@ final class HealthProbe {
   private SQLException noAnswer() {
     return new SQLTransientConnectionException(
         profile.name + " took a connection, but answered no ping on it", "08006");
+  }
+
+  /** The newest kind of connection that has answered a probe. */
+  private enum Contact {
+    NONE,
+    OLD,
+    FRESH
   }
 }

@@ -14,12 +14,14 @@ import dev.patience.jdbc.Waiters.Waiter;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import javax.sql.DataSource;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
 /** Borrows, on the caller's thread, from a Hikari pool that a {@link HikariFeeder} connects for. */
 final class HikariSource implements ConnectionSource {
+  private static final long SHORTEST_KEEP_ALIVE_MILLIS = 30_000;
   private static final long DEFAULT_POOL_TIMEOUT = new HikariConfig().getConnectionTimeout();
   private static final CallRules<Connection> RULES =
       CallRules.<Connection>defaults().judgingFailures(HikariSource::verdict);
@@ -71,6 +73,15 @@ final class HikariSource implements ConnectionSource {
     return poolTimeout == DEFAULT_POOL_TIMEOUT && limitOutlastsIt
         ? feeder.profile.worstCase()
         : wait;
+  }
+
+  @Override
+  public void keepAlive(Duration interval) {
+    long millis = Math.max(SHORTEST_KEEP_ALIVE_MILLIS, TimeUnit.MILLISECONDS.convert(interval));
+    long lifetime = dataSource.getMaxLifetime();
+    if (dataSource.getKeepaliveTime() == 0 && (lifetime == 0 || millis < lifetime)) {
+      dataSource.setKeepaliveTime(millis);
+    }
   }
 
   private Connection borrow(Deadline deadline) throws SQLException {

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 import javax.sql.DataSource;
 import org.checkerframework.checker.nullness.qual.Nullable;
 import org.postgresql.Driver;
@@ -16,6 +17,10 @@ import org.postgresql.ds.PGSimpleDataSource;
 /** pgjdbc. Its timeouts count whole seconds. */
 final class PostgresDialect extends Dialect {
   static final Dialect INSTANCE = new PostgresDialect();
+
+  private static final String HOST = "(\\[[\\w:.%]*]|[\\w.-]*)(:\\d{1,5})?";
+  private static final Pattern SAFE_TO_PARSE =
+      Pattern.compile("(?s)jdbc:postgresql:((?!//).*|//((" + HOST + ",?){1,64}+/[^/?]*)?(\\?.*)?)");
 
   private PostgresDialect() {}
 
@@ -45,9 +50,8 @@ final class PostgresDialect extends Dialect {
 
   @Override
   WorstCase connecting(String url, Properties properties) throws SQLException {
-    // The parser logs all of a URL that it refuses, and a port that is really "password@host".
-    String server = url.split("\\?", 2)[0];
-    boolean safe = server.matches("(?s)jdbc:postgresql:(?!//).*|jdbc:postgresql://([^/@]*/[^/]*)?");
+    // The parser logs a URL, port or service name that it refuses, and any may hold a password.
+    boolean safe = SAFE_TO_PARSE.matcher(url).matches() && !url.contains("service=");
     Properties settings = safe ? Driver.parseURL(url, properties) : null;
     if (settings == null) {
       return JdbcUrlBudget.malformed();

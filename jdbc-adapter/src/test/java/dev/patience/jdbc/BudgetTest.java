@@ -159,6 +159,9 @@ class BudgetTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
+        "jdbc:postgresql://localhost:5432;password=hunter2/d",
+        "jdbc:postgresql://u:hunter2/x@localhost",
+        "jdbc:postgresql://localhost/d?service=x;password=hunter2",
         "jdbc:postgresql://h/db?password=hunter2",
         "jdbc:postgresql://h?password=hunter2",
         "jdbc:postgresql://h/a/b?password=hunter2",

@@ -7,6 +7,7 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.params.provider.EnumSource.Mode.EXCLUDE;
 
@@ -19,8 +20,13 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
@@ -301,6 +307,60 @@ class KeepWarmTest {
 
   private int connections() {
     return rig.proxy.connections().size();
+  }
+
+  @Test
+  void aColdPoolIsUpThoughItsCheckHasTimeForOnlyOneHandshake() {
+    rig.proxy.slowHandshake(ofMillis(2000));
+    DeadlineDataSource db = rig.wrap(Pool.HIKARI);
+
+    assertThatCode(() -> db.checkHealth(Fixture.millis(3800))).doesNotThrowAnyException();
+  }
+
+  @Test
+  void aFullPoolIsDownOnceItsDatabaseIsGone() throws SQLException {
+    DeadlineDataSource db = rig.wrap(rig.bare(Pool.HIKARI, 1));
+    db.checkHealth(Fixture.millis(10_000));
+    try (Connection lent = db.getConnection()) {
+      rig.proxy.reset();
+
+      assertThatThrownBy(() -> db.checkHealth(Fixture.millis(500)))
+          .isInstanceOf(SQLException.class);
+    }
+  }
+
+  @Test
+  void checksThatOverlapShareAFreshConnection() throws Exception {
+    DeadlineDataSource db = rig.wrap(rig.bare(Pool.HIKARI, 1));
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try (Connection lent = db.getConnection()) {
+      int before = connections();
+      rig.proxy.slowHandshake(ofMillis(600));
+      Callable<Void> check =
+          () -> {
+            db.checkHealth(Fixture.millis(20_000));
+            return null;
+          };
+
+      for (Future<Void> done : threads.invokeAll(Collections.nCopies(12, check))) {
+        done.get();
+      }
+
+      assertThat(connections() - before).as("one call's attempts").isBetween(1, 4);
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  @Test
+  void hikariPingsTheOtherIdleConnectionsUnlessTheUserChoseOtherwise() {
+    HikariDataSource unset = rig.hikari(pool -> {});
+    HikariDataSource chosen = rig.hikari(pool -> pool.setKeepaliveTime(45_000));
+    warm(unset, Duration.ofMinutes(3));
+    warm(chosen, Duration.ofMinutes(3));
+
+    assertThat(unset.getKeepaliveTime()).isEqualTo(180_000);
+    assertThat(chosen.getKeepaliveTime()).isEqualTo(45_000);
   }
 
   private void awaitHealth(Boolean... changes) {

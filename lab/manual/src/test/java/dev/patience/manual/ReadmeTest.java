@@ -60,7 +60,7 @@ class ReadmeTest {
 
   private String panel(HikariConfig config, URI rates) throws Exception {
     DeadlineDataSource db = DeadlineHikari.create(config);
-    HttpClient http = DeadlineHttpClient.wrap(HttpClient.newHttpClient());
+    DeadlineHttpClient http = DeadlineHttpClient.wrap(HttpClient.newHttpClient());
 
     try (Deadline.Scope scope = Deadline.after(Duration.ofSeconds(30), "GET /panel").attach();
         Connection connection = db.getConnection()) {
