@@ -2,11 +2,13 @@ package dev.patience.http;
 
 import dev.patience.Attempt;
 import dev.patience.Deadline;
+import java.io.IOException;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import org.checkerframework.checker.nullness.qual.Nullable;
 
 /** For adapters: one try at a {@link ClientCall}, up to the response's headers. */
 public final class ClientAttempt {
@@ -21,6 +23,7 @@ public final class ClientAttempt {
   private boolean closed;
   private boolean reused;
   private boolean failedProbe;
+  private @Nullable IOException underlying;
 
   ClientAttempt(Attempt attempt, ClientPolicy policy, boolean probes) {
     this.attempt = attempt;
@@ -82,6 +85,18 @@ public final class ClientAttempt {
       failedProbe = !usable && !left;
     }
     return usable;
+  }
+
+  /**
+   * For a client that reports I/O failures inside an unchecked exception: names what is behind the
+   * one that this attempt is about to fail with. The caller still gets the client's own.
+   */
+  public synchronized void failsBecauseOf(IOException failure) {
+    underlying = failure;
+  }
+
+  synchronized Throwable judgedAs(Throwable failure) {
+    return underlying == null ? failure : underlying;
   }
 
   synchronized boolean reusedConnection() {

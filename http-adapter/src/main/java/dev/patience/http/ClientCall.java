@@ -85,6 +85,25 @@ public final class ClientCall<R> {
     return isTransient(status) && canResend();
   }
 
+  /**
+   * Returns whether the attempt met a pooled connection that the server had closed, and may send
+   * again at once. {@link #execute} asks this itself.
+   */
+  public boolean resendsAtOnce(ClientAttempt attempt, IOException failure) {
+    // Only once unprobed, or a server that drops requests would get one for each connection.
+    boolean looksClosed =
+        attempt.reusedConnection()
+            && canResend()
+            && !metClosedConnection
+            && !adapter.isPermanent(failure)
+            && !(failure instanceof InterruptedIOException);
+    if (attempt.deadline().isExpired() || !(attempt.failedProbe() || looksClosed)) {
+      return false;
+    }
+    metClosedConnection = true;
+    return true;
+  }
+
   /** Notes that sending again cannot work, as when the request's body has come up short. */
   public void forbidResending() {
     replayable = false;
@@ -135,17 +154,9 @@ public final class ClientCall<R> {
       try {
         return send.run(begun);
       } catch (IOException failure) {
-        // Only once unprobed, or a server that drops requests would get one for each connection.
-        boolean looksClosed =
-            begun.reusedConnection()
-                && canResend()
-                && !metClosedConnection
-                && !adapter.isPermanent(failure)
-                && !(failure instanceof InterruptedIOException);
-        if (attempt.deadline().isExpired() || !(begun.failedProbe() || looksClosed)) {
+        if (!resendsAtOnce(begun, failure)) {
           throw failure;
         }
-        metClosedConnection = true;
       }
     }
   }
@@ -194,7 +205,8 @@ public final class ClientCall<R> {
     if (left && !idempotent) {
       OutcomeUnknown.mark(failure);
     }
-    return Failures.isTransient(failure) && !adapter.isPermanent(failure) && (!left || canResend())
+    Throwable judged = attempt == null ? failure : attempt.judgedAs(failure);
+    return Failures.isTransient(judged) && !adapter.isPermanent(failure) && (!left || canResend())
         ? Verdict.retry("")
         : Verdict.accept();
   }

@@ -1,0 +1,26 @@
+package dev.patience.http.webclient;
+
+import io.netty.util.AttributeKey;
+import reactor.netty.Connection;
+import reactor.netty.http.client.HttpClientRequest;
+
+/** What only Reactor Netty's own request can tell. It loads only under that connector. */
+final class ReactorNetty {
+  private static final AttributeKey<Boolean> USED =
+      AttributeKey.valueOf(ReactorNetty.class, "used");
+
+  private ReactorNetty() {}
+
+  /** Notes this use of the request's connection, and returns whether there was one before. */
+  static boolean reusesConnection(Object request) {
+    return ((Connection) request).channel().attr(USED).getAndSet(true) != null;
+  }
+
+  /** Returns this hop's host. After a redirect, Spring's request still names the first. */
+  static String hostOf(Object request) {
+    return ((HttpClientRequest) request)
+        .requestHeaders()
+        .get("Host", "")
+        .replaceFirst(":\\d+$", "");
+  }
+}

@@ -1,0 +1,155 @@
+package dev.patience.http.webclient;
+
+import dev.patience.http.ClientAttempt;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
+import org.checkerframework.checker.nullness.qual.Nullable;
+import org.springframework.http.HttpHeaders;
+import org.springframework.http.client.reactive.ClientHttpRequest;
+import org.springframework.web.reactive.function.client.ClientRequest;
+import org.springframework.web.reactive.function.client.ClientResponse;
+import org.springframework.web.reactive.function.client.WebClientRequestException;
+import reactor.core.publisher.BaseSubscriber;
+import reactor.core.publisher.Mono;
+import reactor.util.context.Context;
+import reactor.util.context.ContextView;
+import reactor.util.retry.Retry;
+
+/** One attempt: a subscription to the rest of the filters, up to the response's headers. */
+final class Sending extends BaseSubscriber<ClientResponse> {
+  private final CompletableFuture<ClientResponse> result = new CompletableFuture<>();
+  private final Exchange exchange;
+  private final ClientAttempt attempt;
+  private final Context context;
+  private final ClientRequest request;
+  private volatile @Nullable ClientHttpRequest connected;
+  private volatile @Nullable ClientHttpRequest watched;
+
+  Sending(Exchange exchange, ClientAttempt attempt, ContextView callers) {
+    this.exchange = exchange;
+    this.attempt = attempt;
+    // A call that a later filter makes, say for a token, belongs to this attempt.
+    this.context = DeadlineWebClient.under(attempt.deadline()).apply(Context.of(callers));
+    // A later filter may drop either hook: one that replaces the body, or a load balancer's copy.
+    this.request =
+        ClientRequest.from(exchange.request)
+            .attribute(WebClientAdapter.IS_ATTEMPT, true)
+            .httpRequest(this::leave)
+            .body(
+                (outgoing, codecs) -> {
+                  watched = outgoing;
+                  leave(outgoing);
+                  return exchange
+                      .request
+                      .body()
+                      .insert(new WatchedRequest(outgoing, exchange), codecs);
+                })
+            .build();
+  }
+
+  CompletableFuture<ClientResponse> start() {
+    attempt.onTimeout(this::cancel);
+    Mono.defer(() -> exchange.next.exchange(request))
+        .retryWhen(Retry.indefinitely().filter(this::resendsAtOnce))
+        .subscribe(this);
+    return result;
+  }
+
+  @Override
+  public Context currentContext() {
+    return context;
+  }
+
+  @Override
+  protected void hookOnNext(ClientResponse response) {
+    result.complete(response);
+  }
+
+  @Override
+  protected void hookOnComplete() {
+    if (!result.isDone()) {
+      result.completeExceptionally(new IllegalStateException("A filter gave no response"));
+    }
+  }
+
+  @Override
+  protected void hookOnError(Throwable failure) {
+    IOException underlying = underlying(failure);
+    if (underlying != null) {
+      attempt.failsBecauseOf(underlying);
+    }
+    if (mayHaveLeftUnseen(failure)) {
+      attempt.tryLeave();
+      exchange.call.forbidResending();
+    }
+    result.completeExceptionally(failure);
+  }
+
+  /** Runs once there is a connection, before anything is written: again for each redirect. */
+  @SuppressWarnings("ReferenceEquality")
+  private void leave(ClientHttpRequest outgoing) {
+    if (outgoing == connected) {
+      return;
+    }
+    connected = outgoing;
+    if (isDisposed() || exchange.isCancelled() || !attempt.tryLeave()) {
+      throw new CancellationException("The caller has left");
+    }
+    Object transport = outgoing.getNativeRequest();
+    boolean onNetty = transport.getClass().getName().startsWith("reactor.netty.");
+    if (onNetty && ReactorNetty.reusesConnection(transport)) {
+      attempt.mayReuse(0, () -> true);
+    }
+    String host =
+        onNetty ? ReactorNetty.hostOf(transport) : WebClientAdapter.hostOf(outgoing.getURI());
+    outgoing.beforeCommit(
+        () -> {
+          HttpHeaders headers = outgoing.getHeaders();
+          attempt.stamp(host, headers::set, headers::remove);
+          if (outgoing != watched) {
+            exchange.call.forbidResending();
+          }
+          return Mono.empty();
+        });
+  }
+
+  private boolean resendsAtOnce(Throwable failure) {
+    IOException underlying = underlying(failure);
+    return underlying != null && exchange.call.resendsAtOnce(attempt, underlying);
+  }
+
+  /** A later filter that built a request of its own may have dropped both hooks. */
+  @SuppressWarnings("ReferenceEquality")
+  private boolean mayHaveLeftUnseen(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return connected == null
+        && failure instanceof WebClientRequestException
+        && ((WebClientRequestException) failure).getHeaders() != request.headers()
+        && !(cause instanceof ConnectException || cause instanceof UnknownHostException);
+  }
+
+  /** Returns the I/O failure that WebClient reports, or null if the network is not to blame. */
+  private static @Nullable IOException underlying(Throwable failure) {
+    Throwable cause = failure.getCause();
+    if (!(failure instanceof WebClientRequestException) || cause == null) {
+      return null;
+    }
+    if (cause instanceof IOException) {
+      return (IOException) cause;
+    }
+    // Netty's own are unchecked. They go by name, since another connector may be all there is.
+    String type = cause.getClass().getName();
+    if (cause instanceof TimeoutException || type.startsWith("io.netty.handler.timeout.")) {
+      return new SocketTimeoutException();
+    }
+    return type.equals("reactor.netty.channel.AbortedException")
+            || cause.getCause() instanceof IOException
+        ? new IOException(cause)
+        : null;
+  }
+}
