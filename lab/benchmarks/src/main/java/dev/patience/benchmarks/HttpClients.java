@@ -5,6 +5,7 @@ import dev.patience.http.apache4.DeadlineApache4;
 import dev.patience.http.apache5.DeadlineApache5;
 import dev.patience.http.jdk.DeadlineHttpClient;
 import dev.patience.http.okhttp.DeadlineOkHttp;
+import dev.patience.http.webclient.DeadlineWebClient;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -30,6 +31,9 @@ import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
+import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.core.io.buffer.DataBufferUtils;
+import org.springframework.web.reactive.function.client.WebClient;
 
 /**
  * What a deadline adds to a GET: each client bare, against the same client wrapped, with a fresh
@@ -54,7 +58,8 @@ public class HttpClients {
     JDK_SEND_ASYNC,
     OKHTTP,
     APACHE_4,
-    APACHE_5
+    APACHE_5,
+    WEB_CLIENT
   }
 
   @Param({"100", "10000000"})
@@ -101,6 +106,8 @@ public class HttpClients {
         return apache4(uri);
       case APACHE_5:
         return apache5(uri);
+      case WEB_CLIENT:
+        return webClient(uri);
       default:
         return jdk(uri);
     }
@@ -141,6 +148,24 @@ public class HttpClients {
         http.execute(
             new org.apache.hc.client5.http.classic.methods.HttpGet(uri),
             response -> drain(response.getEntity().getContent()));
+  }
+
+  private Callable<Long> webClient(URI uri) {
+    WebClient.Builder builder = WebClient.builder();
+    WebClient http = (wrapped ? builder.filter(DeadlineWebClient.filter()) : builder).build();
+    return () ->
+        http.get()
+            .uri(uri)
+            .retrieve()
+            .bodyToFlux(DataBuffer.class)
+            .reduce(
+                0L,
+                (total, chunk) -> {
+                  long more = total + chunk.readableByteCount();
+                  DataBufferUtils.release(chunk);
+                  return more;
+                })
+            .block();
   }
 
   private long drain(InputStream body) throws IOException {
