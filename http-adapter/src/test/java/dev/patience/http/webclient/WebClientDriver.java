@@ -44,7 +44,7 @@ import reactor.netty.resources.LoopResources;
 
 /** WebClient on Reactor Netty. The contract sees the IOException inside WebClient's exceptions. */
 final class WebClientDriver implements ClientDriver {
-  private static final LoopResources LOOP = LoopResources.create("webclient-test", 1, true);
+  static final LoopResources LOOP = LoopResources.create("webclient-test", 1, true);
 
   /** It uses the JVM's resolver, since Netty's would ask the machine's name servers. */
   static HttpClient netty() {
