@@ -30,6 +30,7 @@
     <slf4j.version>1.7.36</slf4j.version>
     <!-- Only the modules that use Boot import its versions. Those below win over them. -->
     <spring-boot.version>2.7.1</spring-boot.version>
+    <spring-cloud.version>2021.0.3</spring-cloud.version>
   </properties>
 
   <dependencyManagement>
