@@ -143,6 +143,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <!-- As below, for the actuator's annotations. -->
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <!-- The compiler warns unless it can read the annotations on Spring's own. -->
       <groupId>com.google.code.findbugs</groupId>
       <artifactId>jsr305</artifactId>

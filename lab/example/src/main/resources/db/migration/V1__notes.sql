@@ -1,0 +1,2 @@
+create table note (id bigserial primary key, text varchar(255) not null);
+insert into note (text) values ('Hello');
