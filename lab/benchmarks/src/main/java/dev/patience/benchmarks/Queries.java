@@ -2,7 +2,7 @@ package dev.patience.benchmarks;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import dev.patience.Deadline;
+import dev.patience.jdbc.DeadlineDataSource;
 import dev.patience.jdbc.hikari.DeadlineHikari;
 import dev.patience.rig.Postgres;
 import java.sql.Connection;
@@ -10,39 +10,20 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Callable;
 import javax.sql.DataSource;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Warmup;
 
 /**
- * What a deadline adds to everyday JDBC: bare Hikari, against Patience with a fresh deadline
- * attached for each call. Every call borrows and returns its connection.
+ * What a deadline adds to everyday JDBC on Hikari. Every call borrows and returns its connection.
  *
  * <p>PostgreSQL is a throwaway server on loopback. H2 runs in memory, where overhead cannot hide.
  */
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Fork(
-    value = 3,
-    jvmArgsAppend = {"-Xms1g", "-Xmx1g"})
-@Warmup(iterations = 5, time = 1)
-@Measurement(iterations = 5, time = 1)
-@State(Scope.Benchmark)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters, then calls the set-up.
-public class Queries {
-  private static final Duration LIMIT = Duration.ofSeconds(30);
+public class Queries extends SideBySide {
   private static final int BATCH_ROWS = 1_000;
   private static final int FETCH_SIZE = 1_000;
 
@@ -52,47 +33,34 @@ public class Queries {
     H2
   }
 
-  /** What the connections come from. */
-  public enum Source {
-    HIKARI,
-    PATIENCE
-  }
-
-  /** How many rows a read returns. */
-  @State(Scope.Benchmark)
-  public static class Size {
-    @Param({"3000", "300000"})
-    public int rows;
-  }
-
-  private interface Work {
-    long on(Connection connection) throws SQLException;
+  /** What a call does with its connection. The number counts rows. */
+  public enum Work {
+    SELECT_1,
+    BATCH_1000,
+    READ_3000,
+    READ_300000,
+    STREAM_3000,
+    STREAM_300000
   }
 
   @Param public Engine engine;
-  @Param public Source source;
+  @Param public Work work;
 
-  private DataSource pool;
+  private HikariDataSource barePool;
+  private DeadlineDataSource patientPool;
+  private Callable<Long> bare;
+  private Callable<Long> patience;
 
   @Setup
   public void start() throws SQLException {
-    HikariConfig config = new HikariConfig();
-    config.setMaximumPoolSize(4);
-    if (engine == Engine.POSTGRES) {
-      Postgres server = Postgres.shared();
-      config.setJdbcUrl(server.url(server.port()));
-      config.setUsername(server.user());
-      config.setPassword(server.password());
-    } else {
-      // H2 would otherwise answer a repeated query from its cache of results.
-      config.setJdbcUrl("jdbc:h2:mem:queries;OPTIMIZE_REUSE_RESULTS=FALSE");
-    }
-    pool = source == Source.HIKARI ? new HikariDataSource(config) : DeadlineHikari.create(config);
+    barePool = new HikariDataSource(config());
+    patientPool = DeadlineHikari.create(config());
+    bare = () -> borrow(barePool);
+    patience = underDeadline(() -> borrow(patientPool));
 
     String numbers = engine == Engine.POSTGRES ? "generate_series" : "system_range";
-    try (Connection connection = pool.getConnection();
+    try (Connection connection = barePool.getConnection();
         Statement statement = connection.createStatement()) {
-      statement.execute("drop table if exists items, batches");
       statement.execute("create table items (id int primary key, price bigint, name varchar(20))");
       statement.execute(
           "insert into items select n, n * 7, 'item ' || n from " + numbers + "(1, 300000) t(n)");
@@ -102,72 +70,79 @@ public class Queries {
   }
 
   @TearDown
-  public void stop() throws Exception {
-    ((AutoCloseable) pool).close();
+  public void stop() throws SQLException {
+    barePool.close();
+    patientPool.close();
   }
 
   @Benchmark
-  public long selectOne() throws SQLException {
-    return call(
-        connection -> {
-          try (PreparedStatement select = connection.prepareStatement("select 1");
-              ResultSet rows = select.executeQuery()) {
-            rows.next();
-            return rows.getInt(1);
-          }
-        });
+  public long call(Tally tally) throws Exception {
+    return takeTurn(tally, bare, patience);
+  }
+
+  private HikariConfig config() {
+    HikariConfig config = new HikariConfig();
+    if (engine == Engine.POSTGRES) {
+      Postgres server = Postgres.shared();
+      config.setJdbcUrl(server.url(server.port()));
+      config.setUsername(server.user());
+      config.setPassword(server.password());
+    } else {
+      // H2 would otherwise answer a repeated query from its cache of results.
+      config.setJdbcUrl("jdbc:h2:mem:queries;OPTIMIZE_REUSE_RESULTS=FALSE");
+    }
+    return config;
+  }
+
+  private long borrow(DataSource pool) throws SQLException {
+    try (Connection connection = pool.getConnection()) {
+      switch (work) {
+        case SELECT_1:
+          return selectOne(connection);
+        case BATCH_1000:
+          return batch(connection);
+        case READ_3000:
+          return read(connection, 3_000, 0);
+        case READ_300000:
+          return read(connection, 300_000, 0);
+        case STREAM_3000:
+          return stream(connection, 3_000);
+        default:
+          return stream(connection, 300_000);
+      }
+    }
+  }
+
+  private static long selectOne(Connection connection) throws SQLException {
+    try (PreparedStatement select = connection.prepareStatement("select 1");
+        ResultSet rows = select.executeQuery()) {
+      rows.next();
+      return rows.getInt(1);
+    }
   }
 
   /** It rolls back, so that every call finds the table empty. */
-  @Benchmark
-  public long batch() throws SQLException {
-    return call(
-        connection -> {
-          connection.setAutoCommit(false);
-          try (PreparedStatement insert =
-              connection.prepareStatement("insert into batches values (?, ?)")) {
-            for (int id = 0; id < BATCH_ROWS; id++) {
-              insert.setInt(1, id);
-              insert.setLong(2, id * 7L);
-              insert.addBatch();
-            }
-            int inserted = insert.executeBatch().length;
-            connection.rollback();
-            return inserted;
-          }
-        });
-  }
-
-  @Benchmark
-  public long readBuffered(Size size) throws SQLException {
-    return call(connection -> read(connection, size.rows, 0));
+  private static long batch(Connection connection) throws SQLException {
+    connection.setAutoCommit(false);
+    try (PreparedStatement insert =
+        connection.prepareStatement("insert into batches values (?, ?)")) {
+      for (int id = 0; id < BATCH_ROWS; id++) {
+        insert.setInt(1, id);
+        insert.setLong(2, id * 7L);
+        insert.addBatch();
+      }
+      int inserted = insert.executeBatch().length;
+      connection.rollback();
+      return inserted;
+    }
   }
 
   /** PostgreSQL's driver streams only inside a transaction. */
-  @Benchmark
-  public long readStreamed(Size size) throws SQLException {
-    return call(
-        connection -> {
-          connection.setAutoCommit(false);
-          long checksum = read(connection, size.rows, FETCH_SIZE);
-          connection.commit();
-          return checksum;
-        });
-  }
-
-  private long call(Work work) throws SQLException {
-    if (source == Source.HIKARI) {
-      return borrow(work);
-    }
-    try (Deadline.Scope scope = Deadline.after(LIMIT).attach()) {
-      return borrow(work);
-    }
-  }
-
-  private long borrow(Work work) throws SQLException {
-    try (Connection connection = pool.getConnection()) {
-      return work.on(connection);
-    }
+  private static long stream(Connection connection, int count) throws SQLException {
+    connection.setAutoCommit(false);
+    long checksum = read(connection, count, FETCH_SIZE);
+    connection.commit();
+    return checksum;
   }
 
   private static long read(Connection connection, int count, int fetchSize) throws SQLException {

@@ -1,0 +1,93 @@
+package dev.patience.benchmarks;
+
+import dev.patience.benchmarks.report.Report;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The command behind {@code lab/run-benchmarks}. */
+@Command(
+    name = "lab/run-benchmarks",
+    description = {
+      "Measures Patience beside its peers, prints the tables and draws the plots. Run it on a"
+          + " machine that is otherwise idle.",
+      "With --jmh first, the other arguments go to JMH itself."
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the options.
+public final class Benchmarks implements Callable<Integer> {
+  enum Part {
+    JDBC,
+    HTTP
+  }
+
+  @Parameters(paramLabel = "PART", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+  private List<Part> parts = List.of(Part.values());
+
+  @Option(names = "--quick", description = "Only checks that they run. The figures mean little.")
+  private boolean quick;
+
+  @Option(
+      names = "--out",
+      defaultValue = "target/benchmarks",
+      description = "Where results.md and the plots go. Default: ${DEFAULT-VALUE}")
+  private Path out;
+
+  @Option(names = "--help", usageHelp = true, description = "Shows this text.")
+  boolean help;
+
+  public static void main(String... arguments) {
+    System.exit(
+        new CommandLine(new Benchmarks())
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .execute(arguments));
+  }
+
+  @Override
+  public Integer call() throws Exception {
+    Report report = new Report(out);
+    for (Part part : parts) {
+      run(part, report);
+    }
+    return 0;
+  }
+
+  private void run(Part part, Report report) throws Exception {
+    switch (part) {
+      case JDBC:
+        new OverheadTable("PostgreSQL", 5)
+            .add(Jmh.run(alone(Queries.class).param("engine", "POSTGRES")))
+            .add(
+                Jmh.run(
+                    crowded(Queries.class)
+                        .param("engine", "POSTGRES")
+                        .param("work", "SELECT_1", "READ_3000")))
+            .writeTo(report, "postgres");
+        new OverheadTable("H2 in memory", Double.NaN)
+            .add(
+                Jmh.run(
+                    alone(Queries.class)
+                        .param("engine", "H2")
+                        .param("work", "SELECT_1", "BATCH_1000", "READ_3000", "READ_300000")))
+            .writeTo(report, "h2");
+        break;
+      default:
+        new OverheadTable("HTTP clients", 5)
+            .add(Jmh.run(alone(HttpClients.class)))
+            .add(Jmh.run(crowded(HttpClients.class).param("size", "SMALL")))
+            .writeTo(report, "http");
+    }
+  }
+
+  private ChainedOptionsBuilder alone(Class<?> benchmark) {
+    return Jmh.options(benchmark, 1, quick);
+  }
+
+  private ChainedOptionsBuilder crowded(Class<?> benchmark) {
+    return Jmh.options(benchmark, Jmh.CROWD, quick);
+  }
+}
