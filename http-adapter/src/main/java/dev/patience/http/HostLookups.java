@@ -92,7 +92,9 @@ public final class HostLookups {
 
     @SuppressWarnings("ReferenceEquality") // An equal address in a new object is the signal.
     private synchronized void saw(InetAddress address, long at) {
-      if (seen != null && seen != address) {
+      if (TIME_TO_LIVE > Long.MAX_VALUE / 2) {
+        cachedSince = at; // It is cached for ever, so no new object will come.
+      } else if (seen != null && seen != address) {
         cachedSince = seenAt;
       }
       seen = address;

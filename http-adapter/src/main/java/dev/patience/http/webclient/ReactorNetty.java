@@ -18,9 +18,8 @@ final class ReactorNetty {
 
   /** Returns this hop's host. After a redirect, Spring's request still names the first. */
   static String hostOf(Object request) {
-    return ((HttpClientRequest) request)
-        .requestHeaders()
-        .get("Host", "")
-        .replaceFirst(":\\d+$", "");
+    String host = ((HttpClientRequest) request).requestHeaders().get("Host", "");
+    int port = host.lastIndexOf(':');
+    return port > host.lastIndexOf(']') ? host.substring(0, port) : host;
   }
 }

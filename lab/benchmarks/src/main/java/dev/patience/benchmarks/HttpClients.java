@@ -1,6 +1,5 @@
 package dev.patience.benchmarks;
 
-import dev.patience.Deadline;
 import dev.patience.http.apache4.DeadlineApache4;
 import dev.patience.http.apache5.DeadlineApache5;
 import dev.patience.http.jdk.DeadlineHttpClient;
@@ -12,23 +11,17 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import okhttp3.ConnectionPool;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Param;
-import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 import org.springframework.core.io.buffer.DataBuffer;
@@ -40,17 +33,11 @@ import org.springframework.web.reactive.function.client.WebClient;
  * deadline attached for each call. Calls go by host name over a pooled HTTP/1.1 connection on
  * loopback, and read the whole body.
  */
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.MICROSECONDS)
-@Fork(
-    value = 3,
-    jvmArgsAppend = {"-Xms1g", "-Xmx1g"})
-@Warmup(iterations = 8, time = 1)
-@Measurement(iterations = 5, time = 1)
-@State(Scope.Thread)
+@Warmup(iterations = 10, time = 1) // Two cores take that long to compile a client.
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters, then calls the set-up.
-public class HttpClients {
-  private static final Duration LIMIT = Duration.ofSeconds(30);
+public class HttpClients extends SideBySide {
+  private static final ThreadLocal<byte[]> BUFFER =
+      ThreadLocal.withInitial(() -> new byte[1 << 16]);
 
   /** The client, and the way to call it. */
   public enum Client {
@@ -62,23 +49,27 @@ public class HttpClients {
     WEB_CLIENT
   }
 
-  @Param({"100", "10000000"})
-  public int bodyBytes;
+  /** The response's body: 100 bytes, or 10 MB. */
+  public enum Size {
+    SMALL,
+    LARGE
+  }
 
   @Param public Client client;
+  @Param public Size size;
 
-  @Param({"false", "true"})
-  public boolean wrapped;
-
-  private final byte[] buffer = new byte[1 << 16];
   private CannedServer server;
-  private Callable<Long> call;
+  private Callable<Long> bare;
+  private Callable<Long> patience;
 
   @Setup
   public void start() throws Exception {
-    server = new CannedServer(bodyBytes);
-    call = open(URI.create(server.url()));
-    if (get() != bodyBytes) {
+    int bytes = size == Size.SMALL ? 100 : 10_000_000;
+    server = new CannedServer(bytes);
+    URI uri = URI.create(server.url());
+    bare = open(uri, /* wrapped= */ false);
+    patience = underDeadline(open(uri, /* wrapped= */ true));
+    if (bare.call() != bytes || patience.call() != bytes) {
       throw new IllegalStateException(client + " did not read the whole body");
     }
   }
@@ -89,41 +80,40 @@ public class HttpClients {
   }
 
   @Benchmark
-  public long get() throws Exception {
-    if (!wrapped) {
-      return call.call();
-    }
-    try (Deadline.Scope scope = Deadline.after(LIMIT).attach()) {
-      return call.call();
-    }
+  public long get(Tally tally) throws Exception {
+    return takeTurn(tally, bare, patience);
   }
 
-  private Callable<Long> open(URI uri) {
+  private Callable<Long> open(URI uri, boolean wrapped) {
     switch (client) {
       case OKHTTP:
-        return okHttp(uri);
+        return okHttp(uri, wrapped);
       case APACHE_4:
-        return apache4(uri);
+        return apache4(uri, wrapped);
       case APACHE_5:
-        return apache5(uri);
+        return apache5(uri, wrapped);
       case WEB_CLIENT:
-        return webClient(uri);
+        return webClient(uri, wrapped);
       default:
-        return jdk(uri);
+        return jdk(uri, wrapped);
     }
   }
 
-  private Callable<Long> jdk(URI uri) {
-    HttpClient bare = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
-    HttpClient http = wrapped ? DeadlineHttpClient.wrap(bare) : bare;
+  private Callable<Long> jdk(URI uri, boolean wrapped) {
+    HttpClient plain = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    HttpClient http = wrapped ? DeadlineHttpClient.wrap(plain) : plain;
     HttpRequest request = HttpRequest.newBuilder(uri).build();
     return client == Client.JDK_SEND
         ? () -> (long) http.send(request, BodyHandlers.ofByteArray()).body().length
         : () -> (long) http.sendAsync(request, BodyHandlers.ofByteArray()).get().body().length;
   }
 
-  private Callable<Long> okHttp(URI uri) {
-    OkHttpClient http = wrapped ? DeadlineOkHttp.wrap(new OkHttpClient()) : new OkHttpClient();
+  private Callable<Long> okHttp(URI uri, boolean wrapped) {
+    OkHttpClient plain =
+        new OkHttpClient.Builder()
+            .connectionPool(new ConnectionPool(Jmh.CROWD, 5, TimeUnit.MINUTES))
+            .build();
+    OkHttpClient http = wrapped ? DeadlineOkHttp.wrap(plain) : plain;
     Request request = new Request.Builder().url(uri.toString()).build();
     return () -> {
       try (Response response = http.newCall(request).execute()) {
@@ -132,8 +122,11 @@ public class HttpClients {
     };
   }
 
-  private Callable<Long> apache4(URI uri) {
-    var builder = org.apache.http.impl.client.HttpClientBuilder.create();
+  private Callable<Long> apache4(URI uri, boolean wrapped) {
+    var builder =
+        org.apache.http.impl.client.HttpClientBuilder.create()
+            .setMaxConnPerRoute(Jmh.CROWD)
+            .setMaxConnTotal(Jmh.CROWD);
     var http = wrapped ? DeadlineApache4.build(builder) : builder.build();
     return () ->
         http.execute(
@@ -141,8 +134,13 @@ public class HttpClients {
             response -> drain(response.getEntity().getContent()));
   }
 
-  private Callable<Long> apache5(URI uri) {
+  private Callable<Long> apache5(URI uri, boolean wrapped) {
     var builder = org.apache.hc.client5.http.impl.classic.HttpClientBuilder.create();
+    builder.setConnectionManager(
+        PoolingHttpClientConnectionManagerBuilder.create()
+            .setMaxConnPerRoute(Jmh.CROWD)
+            .setMaxConnTotal(Jmh.CROWD)
+            .build());
     var http = wrapped ? DeadlineApache5.build(builder) : builder.build();
     return () ->
         http.execute(
@@ -150,7 +148,7 @@ public class HttpClients {
             response -> drain(response.getEntity().getContent()));
   }
 
-  private Callable<Long> webClient(URI uri) {
+  private Callable<Long> webClient(URI uri, boolean wrapped) {
     WebClient.Builder builder = WebClient.builder();
     WebClient http = (wrapped ? builder.filter(DeadlineWebClient.filter()) : builder).build();
     return () ->
@@ -168,7 +166,8 @@ public class HttpClients {
             .block();
   }
 
-  private long drain(InputStream body) throws IOException {
+  private static long drain(InputStream body) throws IOException {
+    byte[] buffer = BUFFER.get();
     long total = 0;
     for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
       total += count;
