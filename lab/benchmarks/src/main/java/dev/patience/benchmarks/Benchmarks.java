@@ -4,6 +4,8 @@ import dev.patience.benchmarks.report.Report;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.runner.RunnerException;
 import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -21,8 +23,14 @@ import picocli.CommandLine.Parameters;
 @SuppressWarnings("NullAway.Init") // picocli sets the options.
 public final class Benchmarks implements Callable<Integer> {
   enum Part {
+    CALL,
+    ASYNC,
+    SCOPE,
+    IN_FLIGHT,
+    FILTERS,
     JDBC,
-    HTTP
+    HTTP,
+    BOOT
   }
 
   @Parameters(paramLabel = "PART", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
@@ -58,6 +66,23 @@ public final class Benchmarks implements Callable<Integer> {
 
   private void run(Part part, Report report) throws Exception {
     switch (part) {
+      case CALL:
+        costs("A bounded, retried blocking call", FirstTry.class).writeTo(report, "call");
+        break;
+      case ASYNC:
+        costs("A bounded, retried async call", AsyncFirstTry.class).writeTo(report, "async");
+        break;
+      case SCOPE:
+        costs("Opening, reading and closing a scope", Scopes.class).writeTo(report, "scope");
+        break;
+      case IN_FLIGHT:
+        costs("Many calls in flight", InFlight.class).writeTo(report, "in-flight");
+        break;
+      case FILTERS:
+        new CostTable("Server filters")
+            .add(Jmh.run(alone(Filters.class).forks(1).addProfiler(GCProfiler.class)))
+            .writeTo(report, "filters");
+        break;
       case JDBC:
         new OverheadTable("PostgreSQL", 5)
             .add(Jmh.run(alone(Queries.class).param("engine", "POSTGRES")))
@@ -75,12 +100,24 @@ public final class Benchmarks implements Callable<Integer> {
                         .param("work", "SELECT_1", "BATCH_1000", "READ_3000", "READ_300000")))
             .writeTo(report, "h2");
         break;
+      case BOOT:
+        new OverheadTable("Spring Boot", 3)
+            .add(Jmh.run(alone(BootApplication.class)))
+            .add(Jmh.run(crowded(BootApplication.class)))
+            .writeTo(report, "boot");
+        break;
       default:
         new OverheadTable("HTTP clients", 5)
             .add(Jmh.run(alone(HttpClients.class)))
             .add(Jmh.run(crowded(HttpClients.class).param("size", "SMALL")))
             .writeTo(report, "http");
     }
+  }
+
+  private CostTable costs(String title, Class<?> benchmark) throws RunnerException {
+    return new CostTable(title)
+        .add(Jmh.run(alone(benchmark).addProfiler(GCProfiler.class)))
+        .add(Jmh.run(crowded(benchmark).forks(1).addProfiler(GCProfiler.class)));
   }
 
   private ChainedOptionsBuilder alone(Class<?> benchmark) {

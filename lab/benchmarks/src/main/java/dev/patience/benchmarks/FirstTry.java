@@ -10,21 +10,13 @@ import dev.patience.Retrier;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
 import io.github.resilience4j.timelimiter.TimeLimiter;
-import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
-import org.openjdk.jmh.annotations.BenchmarkMode;
-import org.openjdk.jmh.annotations.Fork;
-import org.openjdk.jmh.annotations.Measurement;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.annotations.OutputTimeUnit;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.TearDown;
-import org.openjdk.jmh.annotations.Warmup;
 
 /**
  * What it costs to guard a call that succeeds at once: up to 4 attempts, and an interrupt at 3 s.
@@ -32,15 +24,8 @@ import org.openjdk.jmh.annotations.Warmup;
  * <p>Every library builds whatever it can beforehand, and all threads share it, as in a service.
  * The work is one field read, so the score is the library's overhead.
  */
-@BenchmarkMode(Mode.AverageTime)
-@OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Fork(3)
-@Warmup(iterations = 5, time = 1)
-@Measurement(iterations = 5, time = 1)
 @State(Scope.Benchmark)
-public class FirstTry {
-  private static final Duration LIMIT = Duration.ofSeconds(3);
-  private static final int ATTEMPTS = 4;
+public class FirstTry extends Micro {
 
   // Not final, so that the compiler cannot fold the work away.
   private String answer = "panel";
