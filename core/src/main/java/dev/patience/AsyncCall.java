@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.checkerframework.checker.nullness.qual.Nullable;
 import org.slf4j.MDC;
@@ -24,7 +25,7 @@ final class AsyncCall<T> {
   @SuppressWarnings("UnnecessaryLambda") // It reads better than a reference to an empty method.
   private static final Runnable NOTHING = () -> {};
 
-  private final CompletableFuture<T> promise = new CompletableFuture<>();
+  private final Promise promise = new Promise();
   private final @Nullable Map<String, String> mdc = MDC.getCopyOfContextMap();
   private final Retrier.AsyncOperation<T> operation;
   private final Call<T> call;
@@ -46,9 +47,14 @@ final class AsyncCall<T> {
   }
 
   CompletableFuture<T> start() {
-    handle(() -> begin(call.startedAt), null);
-    if (!promise.isDone()) {
-      Object unused = promise.whenComplete((result, failure) -> handle(this::end, null));
+    if (call.retrier.overlaps || call.deadline.isExpiredAt(call.startedAt)) {
+      handle(() -> begin(call.startedAt), null);
+    } else {
+      // No other thread knows this call yet, so the usual start needs no lock.
+      Try first = new Try(call.startedAt);
+      running.add(first);
+      first.watch();
+      first.launch();
     }
     return promise;
   }
@@ -75,7 +81,9 @@ final class AsyncCall<T> {
     running.add(attempt);
     Runnable planOverlap = call.retrier.overlaps ? planOverlap(now) : NOTHING;
     return () -> {
-      attempt.launch();
+      if (attempt.watchUnlessStopped()) {
+        attempt.launch();
+      }
       planOverlap.run();
     };
   }
@@ -179,7 +187,7 @@ final class AsyncCall<T> {
     Runnable stopOthers = end();
     return () -> {
       stopOthers.run();
-      if (!promise.complete(result)) {
+      if (!promise.deliver(result)) {
         call.rules.release(result);
       }
     };
@@ -189,7 +197,7 @@ final class AsyncCall<T> {
     Runnable stopOthers = end();
     return () -> {
       stopOthers.run();
-      promise.completeExceptionally(failure);
+      promise.fail(failure);
     };
   }
 
@@ -238,7 +246,43 @@ final class AsyncCall<T> {
     }
   }
 
-  private final class Try extends RunningAttempt {
+  /** Ends the call if its owner completes it, more cheaply than a dependent stage would. */
+  private final class Promise extends CompletableFuture<T> {
+    @Override
+    public boolean complete(@Nullable T result) {
+      return endCall(super.complete(result));
+    }
+
+    @Override
+    public boolean completeExceptionally(Throwable failure) {
+      return endCall(super.completeExceptionally(failure));
+    }
+
+    @Override
+    public boolean cancel(boolean interrupt) {
+      return endCall(super.cancel(interrupt));
+    }
+
+    boolean deliver(@Nullable T result) {
+      return super.complete(result);
+    }
+
+    void fail(Throwable failure) {
+      super.completeExceptionally(failure);
+    }
+
+    private boolean endCall(boolean completed) {
+      AsyncCall.this.handle(AsyncCall.this::end, null);
+      return completed;
+    }
+  }
+
+  private final class Try extends RunningAttempt implements BiConsumer<T, Throwable> {
+    /**
+     * Written before {@code stopped} is read, and read after it is written, so neither is missed.
+     */
+    private volatile @Nullable CompletionStage<? extends T> toCancel;
+
     Try(long now) {
       super(
           call.nextAttemptNumber(),
@@ -248,17 +292,17 @@ final class AsyncCall<T> {
     }
 
     void launch() {
-      if (!watchUnlessStopped()) {
-        return;
-      }
       try {
         CompletionStage<? extends T> stage = number() == 1 ? invoke() : invokeWithCallersMdc();
         if (!call.rules.releases() && call.retrier.limits.cancelsFutures) {
-          onTimeout(() -> stage.toCompletableFuture().cancel(true));
+          toCancel = stage;
+          if (wasStopped()) {
+            cancelStage();
+          }
         }
-        Object unused = stage.whenComplete(this::completed);
+        Object unused = stage.whenComplete(this);
       } catch (Throwable failure) {
-        completed(null, failure);
+        accept(null, failure);
       }
     }
 
@@ -282,7 +326,8 @@ final class AsyncCall<T> {
       }
     }
 
-    private void completed(@Nullable T result, @Nullable Throwable thrown) {
+    @Override
+    public void accept(@Nullable T result, @Nullable Throwable thrown) {
       if (!end()) {
         if (thrown == null) {
           call.retrier.reporter.lateResult();
@@ -293,6 +338,18 @@ final class AsyncCall<T> {
       boolean wrapped = thrown instanceof CompletionException && thrown.getCause() != null;
       Throwable failure = thrown != null && wrapped ? thrown.getCause() : thrown;
       handle(() -> ended(this, result, failure), result);
+    }
+
+    @Override
+    void afterStop() {
+      cancelStage();
+    }
+
+    private void cancelStage() {
+      CompletionStage<? extends T> stage = toCancel;
+      if (stage != null) {
+        call.clock().execute(() -> stage.toCompletableFuture().cancel(true));
+      }
     }
 
     void abandon() {

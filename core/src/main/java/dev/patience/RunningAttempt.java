@@ -19,7 +19,7 @@ abstract class RunningAttempt extends TimerEntry implements Attempt {
   // Guarded by this.
   private @Nullable List<Runnable> cancelActions;
   private boolean ended;
-  private boolean stopped;
+  private volatile boolean stopped;
 
   RunningAttempt(int number, Deadline deadline, Deadline callDeadline, long startedAt) {
     super(deadline.expiresAt());
@@ -100,10 +100,13 @@ abstract class RunningAttempt extends TimerEntry implements Attempt {
       // One task each, since any of them may block.
       actions.forEach(deadline.clock::execute);
     }
+    afterStop();
     return true;
   }
 
-  final synchronized boolean wasStopped() {
+  void afterStop() {}
+
+  final boolean wasStopped() {
     return stopped;
   }
 
