@@ -49,8 +49,8 @@ final class Forwarders {
     new Forwarders(Connection.class, "BoundedConnection")
         .rule("createStatement:.*", "new StatementProxy(this, CALL, null)")
         .rule(
-            "prepareStatement:.*", "new PreparedStatementProxy(this, loan.errand(() -> CALL), a0)")
-        .rule("prepareCall:.*", "new CallableStatementProxy(this, loan.errand(() -> CALL), a0)")
+            "prepareStatement:.*", "new PreparedStatementProxy(this, loan.prepare(() -> CALL), a0)")
+        .rule("prepareCall:.*", "new CallableStatementProxy(this, loan.prepare(() -> CALL), a0)")
         .rule("setSavepoint:.*", "savepoint(() -> CALL)")
         .rule("(abort|clearWarnings|isClosed|getAutoCommit|.etNetworkTimeout):.*", "CALL")
         .rule("setClientInfo:.*", "setInfo(() -> CALL)")

@@ -78,6 +78,10 @@ class Brake {
     return false;
   }
 
+  boolean preparesLocally() {
+    return false;
+  }
+
   boolean commitsAtDdl() {
     return true;
   }

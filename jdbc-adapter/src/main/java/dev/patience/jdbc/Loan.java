@@ -135,6 +135,15 @@ final class Loan {
     return followUp(call);
   }
 
+  /** As {@link #errand}, with no alarm where the driver prepares without the server. */
+  <T> T prepare(SqlCall<T> call) throws SQLException {
+    fence();
+    checkNotLost();
+    Deadline deadline = deadline();
+    boolean local = deadline.isBounded() && lender.isKnownPool() && brake().preparesLocally();
+    return local ? call.run() : abortIfLate(deadline, false, call);
+  }
+
   /** As {@link #errand}, for a statement that has run: its own late cancel must not fail it. */
   <T> T followUp(SqlCall<T> call) throws SQLException {
     checkNotLost();

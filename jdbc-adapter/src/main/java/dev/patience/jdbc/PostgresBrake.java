@@ -39,6 +39,11 @@ final class PostgresBrake extends Brake {
   }
 
   @Override
+  boolean preparesLocally() {
+    return true;
+  }
+
+  @Override
   boolean commitsAtDdl() {
     return false;
   }

@@ -108,7 +108,17 @@ public final class Benchmarks implements Callable<Integer> {
         break;
       default:
         new OverheadTable("HTTP clients", 5)
-            .add(Jmh.run(alone(HttpClients.class)))
+            .add(Jmh.run(pastFirstLookUp(alone(HttpClients.class)).param("size", "SMALL")))
+            .add(
+                Jmh.run(
+                    alone(HttpClients.class)
+                        .param("size", "SMALL")
+                        .param("client", "OKHTTP", "APACHE_4", "APACHE_5", "WEB_CLIENT")))
+            .add(
+                Jmh.run(
+                    alone(HttpClients.class)
+                        .param("size", "LARGE")
+                        .warmupIterations(quick ? 1 : 4)))
             .add(Jmh.run(crowded(HttpClients.class).param("size", "SMALL")))
             .writeTo(report, "http");
     }
@@ -118,6 +128,11 @@ public final class Benchmarks implements Callable<Integer> {
     return new CostTable(title)
         .add(Jmh.run(alone(benchmark).addProfiler(GCProfiler.class)))
         .add(Jmh.run(crowded(benchmark).forks(1).addProfiler(GCProfiler.class)));
+  }
+
+  /** The JDK's client hands each look-up to another thread until the JVM has renewed the name. */
+  private ChainedOptionsBuilder pastFirstLookUp(ChainedOptionsBuilder options) {
+    return options.param("client", "JDK_SEND", "JDK_SEND_ASYNC").warmupIterations(quick ? 1 : 32);
   }
 
   private ChainedOptionsBuilder alone(Class<?> benchmark) {

@@ -10,12 +10,16 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import javax.sql.DataSource;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Level;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.infra.BenchmarkParams;
 
 /**
  * What a deadline adds to everyday JDBC on Hikari. Every call borrows and returns its connection.
@@ -69,6 +73,22 @@ public class Queries extends SideBySide {
     }
   }
 
+  /** One server process can be faster than another, so neither side keeps its own. */
+  @Setup(Level.Iteration)
+  public void reconnect(BenchmarkParams params) throws SQLException {
+    for (DataSource pool : List.of(barePool, patientPool)) {
+      List<Connection> fresh = new ArrayList<>();
+      pool.getConnection().close();
+      pool.unwrap(HikariDataSource.class).getHikariPoolMXBean().softEvictConnections();
+      while (fresh.size() < params.getThreads()) {
+        fresh.add(pool.getConnection());
+      }
+      for (Connection connection : fresh) {
+        connection.close();
+      }
+    }
+  }
+
   @TearDown
   public void stop() throws SQLException {
     barePool.close();
@@ -82,6 +102,8 @@ public class Queries extends SideBySide {
 
   private HikariConfig config() {
     HikariConfig config = new HikariConfig();
+    config.setMinimumIdle(0);
+    config.setMaximumPoolSize(Jmh.CROWD);
     if (engine == Engine.POSTGRES) {
       Postgres server = Postgres.shared();
       config.setJdbcUrl(server.url(server.port()));
@@ -89,7 +111,7 @@ public class Queries extends SideBySide {
       config.setPassword(server.password());
     } else {
       // H2 would otherwise answer a repeated query from its cache of results.
-      config.setJdbcUrl("jdbc:h2:mem:queries;OPTIMIZE_REUSE_RESULTS=FALSE");
+      config.setJdbcUrl("jdbc:h2:mem:queries;DB_CLOSE_DELAY=-1;OPTIMIZE_REUSE_RESULTS=FALSE");
     }
     return config;
   }
