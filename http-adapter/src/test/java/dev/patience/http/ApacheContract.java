@@ -22,6 +22,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import java.util.zip.DeflaterOutputStream;
 import org.junit.jupiter.api.AfterEach;
@@ -29,6 +30,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.api.parallel.ResourceLock;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What both versions of Apache's client must do, beyond the contract of every client. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -82,6 +85,34 @@ public abstract class ApacheContract {
     assertThat(text(send("GET", server.url(), Deadline.after(AMPLE)))).isEqualTo("ok");
     assertThat(server.requests()).hasSize(2);
     assertThat(server.connections()).isEqualTo(1);
+  }
+
+  @ParameterizedTest(name = "beforehand: {0}")
+  @ValueSource(booleans = {true, false})
+  void anInterruptedWaitForThePoolLosesNoConnection(boolean beforehand) throws Exception {
+    RawServer server = serve(request -> request.reply(200, "ok"));
+    limitThePoolToOne();
+    Answer holder = send("GET", server.url(), Deadline.none());
+    FutureTask<Boolean> flagKept =
+        new FutureTask<>(
+            () -> {
+              if (beforehand) {
+                Thread.currentThread().interrupt();
+              }
+              assertThatThrownBy(() -> send("POST", server.url(), Deadline.none()))
+                  .isInstanceOf(InterruptedIOException.class);
+              return Thread.interrupted();
+            });
+    Thread waiter = new Thread(flagKept);
+    waiter.start();
+    if (!beforehand) {
+      await().atMost(AMPLE).until(() -> waiter.getState().name().endsWith("WAITING"));
+      waiter.interrupt();
+    }
+    assertThat(flagKept.get()).isTrue();
+    assertThat(text(holder)).isEqualTo("ok");
+    assertThat(text(send("GET", server.url(), Deadline.after(ofSeconds(20))))).isEqualTo("ok");
+    assertThat(server.requests()).hasSize(2);
   }
 
   @Test

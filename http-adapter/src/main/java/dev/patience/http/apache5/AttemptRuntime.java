@@ -36,7 +36,9 @@ final class AttemptRuntime implements ExecRuntime {
       String id, HttpRoute route, @Nullable Object state, HttpClientContext context)
       throws IOException {
     this.route = route;
-    runtime.acquireEndpoint(id, route, state, context);
+    lease.acquire(
+        context.getRequestConfig().getConnectionRequestTimeout(),
+        () -> runtime.acquireEndpoint(id, route, state, context));
     ManagedHttpClientConnection pooled = connection(context);
     if (pooled != null && !attempt.mayReuse(pooled.getSocket(), () -> isOpen(pooled))) {
       runtime.disconnectEndpoint(); // The chain then connects again.

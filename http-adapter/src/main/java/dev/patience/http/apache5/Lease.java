@@ -2,8 +2,11 @@ package dev.patience.http.apache5;
 
 import dev.patience.http.BlockingAttempt;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import org.apache.hc.client5.http.impl.classic.RequestFailedException;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManager;
 import org.apache.hc.client5.http.io.LeaseRequest;
 import org.apache.hc.client5.http.io.ManagedHttpClientConnection;
@@ -11,6 +14,7 @@ import org.apache.hc.core5.concurrent.Cancellable;
 import org.apache.hc.core5.concurrent.CancellableDependency;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.ConnectionRequestTimeoutException;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.impl.io.HttpRequestExecutor;
 import org.apache.hc.core5.http.io.HttpClientConnection;
@@ -33,18 +37,59 @@ final class Lease implements CancellableDependency {
 
   private final BlockingAttempt<?> attempt;
   private @Nullable LeaseRequest pooled;
+  private Timeout longestWait = Timeout.DISABLED;
 
   Lease(BlockingAttempt<?> attempt) {
     this.attempt = attempt;
   }
 
+  /**
+   * Runs the client's wait for a connection. When that is interrupted, the client stays in the
+   * pool's queue, and the connection that it is granted later is lost for good.
+   */
+  void acquire(Timeout limit, Acquisition clients) throws IOException {
+    longestWait = limit;
+    try {
+      clients.run();
+    } catch (UncheckedIOException refused) {
+      throw refused.getCause();
+    } catch (RequestFailedException failure) {
+      attempt.disconnect(); // Leaves the queue of any other pool.
+      throw failure;
+    } catch (CancellationException cancelled) {
+      // That is how the pool reports an interrupt that came before the wait.
+      throw new RequestFailedException("Request aborted", cancelled);
+    }
+  }
+
   @Override
   public void setDependency(Cancellable held) {
+    attempt.holding(held::cancel);
     if (held instanceof LeaseRequest) {
       boolean standard = held.getClass().getName().startsWith(STANDARD_POOL);
       pooled = standard ? (LeaseRequest) held : null;
+      if (pooled != null) {
+        awaitTurn(pooled);
+      }
     }
-    attempt.holding(held::cancel);
+  }
+
+  /**
+   * Waits in the client's place. Only the client can give a connection back, so it must still get
+   * one that is granted just as an interrupt comes.
+   */
+  private void awaitTurn(LeaseRequest request) {
+    try {
+      request.get(longestWait);
+    } catch (InterruptedException interrupt) {
+      request.cancel(); // Either way, the client's own wait now ends at once.
+      Thread.currentThread().interrupt();
+    } catch (TimeoutException late) {
+      throw new UncheckedIOException(new ConnectionRequestTimeoutException(late.getMessage()));
+    } catch (ExecutionException failed) {
+      throw new UncheckedIOException(
+          new RequestFailedException("Request execution failed", failed.getCause()));
+    }
   }
 
   @Override
@@ -70,6 +115,11 @@ final class Lease implements CancellableDependency {
     } catch (InterruptedException | ExecutionException | TimeoutException | HttpException e) {
       throw new IllegalStateException("A granted lease neither waits nor fails", e);
     }
+  }
+
+  /** The client's own way to get a connection. */
+  interface Acquisition {
+    void run() throws IOException;
   }
 
   private static final class Look extends HttpRequestExecutor {

@@ -21,6 +21,7 @@ import org.apache.hc.client5.http.auth.UsernamePasswordCredentials;
 import org.apache.hc.client5.http.classic.methods.HttpGet;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequest;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
+import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.impl.DefaultHttpRequestRetryStrategy;
 import org.apache.hc.client5.http.impl.auth.BasicCredentialsProvider;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
@@ -32,6 +33,7 @@ import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuil
 import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.ClassicHttpResponse;
+import org.apache.hc.core5.http.ConnectionRequestTimeoutException;
 import org.apache.hc.core5.http.HttpException;
 import org.apache.hc.core5.http.HttpHost;
 import org.apache.hc.core5.http.HttpRequestInterceptor;
@@ -39,6 +41,7 @@ import org.apache.hc.core5.http.impl.io.HttpRequestExecutor;
 import org.apache.hc.core5.http.io.HttpClientConnection;
 import org.apache.hc.core5.http.protocol.HttpContext;
 import org.apache.hc.core5.util.TimeValue;
+import org.apache.hc.core5.util.Timeout;
 import org.junit.jupiter.api.Test;
 
 class DeadlineApache5Test extends ApacheContract {
@@ -95,6 +98,20 @@ class DeadlineApache5Test extends ApacheContract {
     Thread.sleep(200); // Long enough to count as idle.
     assertThatThrownBy(() -> send("POST", server.url(), Deadline.none()))
         .matches(OutcomeUnknown::isMarked);
+  }
+
+  @Test
+  void theUsersLimitOnWaitingForThePoolHolds() throws Exception {
+    RawServer server = serve(request -> request.reply(200, "ok"));
+    limitThePoolToOne();
+    Answer holder = send("GET", server.url(), Deadline.none());
+    HttpGet impatient = new HttpGet(server.url());
+    impatient.setConfig(
+        RequestConfig.custom().setConnectionRequestTimeout(Timeout.ofMilliseconds(20)).build());
+    assertThatThrownBy(() -> send(impatient, within(Deadline.after(AMPLE))))
+        .isInstanceOf(ConnectionRequestTimeoutException.class);
+    assertThat(text(holder)).isEqualTo("ok");
+    assertThat(text(send("GET", server.url(), Deadline.after(AMPLE)))).isEqualTo("ok");
   }
 
   @Test
