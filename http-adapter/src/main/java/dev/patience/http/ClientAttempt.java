@@ -20,6 +20,7 @@ public final class ClientAttempt {
 
   // Guarded by this.
   private boolean left;
+  private boolean unwatched;
   private boolean closed;
   private boolean reused;
   private boolean failedProbe;
@@ -72,6 +73,14 @@ public final class ClientAttempt {
   }
 
   /**
+   * Says whether the request could leave without {@link #tryLeave}. While it could, a failure
+   * counts as one of a request that has left.
+   */
+  public synchronized void mayLeaveUnseen(boolean may) {
+    unwatched = may;
+  }
+
+  /**
    * Call this before writing to a connection that has been used before, if the client does not
    * notice by itself that the server has closed one. It probes only where that is worth its cost.
    *
@@ -110,6 +119,6 @@ public final class ClientAttempt {
   /** Returns whether the request may have left. If not, it now never will. */
   synchronized boolean close() {
     closed = true;
-    return left;
+    return left || unwatched;
   }
 }

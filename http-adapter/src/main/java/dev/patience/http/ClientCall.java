@@ -211,7 +211,8 @@ public final class ClientCall<R> {
         : Verdict.accept();
   }
 
-  private static boolean isTransient(int status) {
+  /** Returns whether this is one of the statuses that a call retries, where it can resend. */
+  public static boolean isTransient(int status) {
     return status == 408 || status == 429 || status == 502 || status == 503 || status == 504;
   }
 

@@ -40,8 +40,11 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable, Budg
   private final SourceReporter reporter;
   private final boolean heard;
   private final HealthProbe probe;
-  private volatile @Nullable KeepWarm keepWarm;
   private volatile boolean hasConnected;
+
+  // Guarded by this. There is no interval if keep-warm was never asked for, or after close().
+  private @Nullable Duration warmEvery;
+  private @Nullable KeepWarm keepWarm;
 
   private DeadlineDataSource(
       DataSource target, Profile profile, boolean handOff, @Nullable Duration interval) {
@@ -98,6 +101,37 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable, Budg
     probe.run(Objects.requireNonNull(deadline, "deadline"));
   }
 
+  /** Stops the probes of {@link Builder#keepWarm}, and leaves the pool open. */
+  public synchronized void pauseKeepWarm() {
+    if (keepWarm != null) {
+      keepWarm.close();
+      keepWarm = null;
+    }
+  }
+
+  /** Undoes {@link #pauseKeepWarm}, unless this has been closed. */
+  public synchronized void resumeKeepWarm() {
+    if (keepWarm == null && warmEvery != null) {
+      keepWarm = probe.keepWarm(warmEvery);
+    }
+  }
+
+  private synchronized void keepWarmEvery(@Nullable Duration interval) {
+    pauseKeepWarm();
+    warmEvery = interval;
+    resumeKeepWarm();
+  }
+
+  /**
+   * Returns the wrapped DataSource's own connection behind one that this lent, for a method such as
+   * Hikari's {@code evictConnection}. Nothing bounds it. Any other connection is returned as it is.
+   */
+  public Connection targetOf(Connection connection) {
+    Loan loan =
+        connection instanceof BoundedConnection ? ((BoundedConnection) connection).loan : null;
+    return loan != null && loan.lender.equals(lender) ? loan.pooled : connection;
+  }
+
   private BoundedConnection acquire(Deadline deadline, @Nullable Login login) throws SQLException {
     try {
       Connection pooled =
@@ -126,10 +160,7 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable, Budg
   /** Stops keep-warm, and closes what is wrapped, if that can be closed. */
   @Override
   public void close() throws SQLException {
-    KeepWarm warm = keepWarm;
-    if (warm != null) {
-      warm.close();
-    }
+    keepWarmEvery(null);
     ForeignPool pool = source.pool();
     (pool != null ? pool : ForeignPool.of(target)).close();
   }
@@ -272,7 +303,7 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable, Budg
       DeadlineDataSource built = new DeadlineDataSource(target, profile, handOff, keepWarm);
       if (keepWarm != null && !wrapped) {
         built.source.keepAlive(keepWarm);
-        built.keepWarm = built.probe.keepWarm(keepWarm);
+        built.keepWarmEvery(keepWarm);
       }
       return built;
     }

@@ -1,20 +1,14 @@
 package dev.patience.spring;
 
-import dev.patience.Deadline;
-import dev.patience.KeepWarm;
 import dev.patience.Listener;
 import dev.patience.jdbc.DeadlineDataSource;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.WeakHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import javax.sql.DataSource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,7 +27,7 @@ final class DataSourceBeans
         SmartInitializingSingleton,
         DisposableBean,
         PriorityOrdered {
-  private static final Duration LONGEST_DEFAULT_LIMIT = Duration.ofMinutes(1);
+
   private static final Logger log = LoggerFactory.getLogger(DataSourceBeans.class);
 
   private final ConfigurableListableBeanFactory beans;
@@ -42,8 +36,7 @@ final class DataSourceBeans
   /** One pool may be met as a bean and behind several routers. Weak, since tenants come and go. */
   private final Map<DataSource, WeakReference<DataSource>> standIns = new WeakHashMap<>();
 
-  private final Map<Object, List<AutoCloseable>> keptWarm =
-      Collections.synchronizedMap(new IdentityHashMap<>());
+  private final KeptWarm keptWarm = new KeptWarm();
 
   DataSourceBeans(ConfigurableListableBeanFactory beans) {
     this.beans = beans;
@@ -72,7 +65,11 @@ final class DataSourceBeans
       }
       return source;
     }
-    return settings.bound(source, name, source);
+    DataSource standIn = settings.bound(source, name);
+    if (settings.interval.isPresent()) {
+      keptWarm.addBean(source, standIn);
+    }
+    return standIn;
   }
 
   @Override
@@ -82,24 +79,13 @@ final class DataSourceBeans
 
   @Override
   public void postProcessBeforeDestruction(Object bean, String name) {
-    stopProbing(bean);
+    keptWarm.removeBean(bean);
   }
 
   /** For prototypes and the products of factory beans, whose end Spring does not announce. */
   @Override
   public void destroy() {
-    Arrays.stream(keptWarm.keySet().toArray()).forEach(this::stopProbing);
-  }
-
-  private void stopProbing(Object bean) {
-    for (AutoCloseable warm : keptWarm.getOrDefault(bean, List.of())) {
-      try {
-        warm.close();
-      } catch (Exception failure) {
-        log.warn("Could not close a DataSource", failure);
-      }
-    }
-    keptWarm.remove(bean);
+    keptWarm.stopAll();
   }
 
   @Override
@@ -150,22 +136,23 @@ final class DataSourceBeans
     return true;
   }
 
-  private boolean closesWithTheContext(String name) {
-    return beans.containsBeanDefinition(name)
-        && !beans.isFactoryBean(name)
-        && !beans.getMergedBeanDefinition(name).isPrototype()
-        && !"".equals(beans.getMergedBeanDefinition(name).getDestroyMethodName());
-  }
-
   /** Read late, since Boot would not bind properties that a post-processor is built with. */
-  private final class Settings {
+  private final class Settings implements SpringJdbc.Bounder {
     final PatienceDataSourceProperties properties =
         beans.getBean(PatienceDataSourceProperties.class);
+    final Optional<Duration> interval = Durations.of(properties.getKeepWarm());
     private final boolean observeOnly = beans.getBean(PatienceProperties.class).isObserveOnly();
     private final Listener listener = beans.getBean(ListenerBeans.class).combined();
 
-    /** The owner is the bean that this DataSource is, or is behind. */
-    DataSource bound(DataSource source, String name, DataSource owner) {
+    @Override
+    public void nowForwards(DataSource forwarder, List<DataSource> targets) {
+      if (interval.isPresent()) {
+        keptWarm.setTargets(forwarder, targets);
+      }
+    }
+
+    @Override
+    public DataSource bound(DataSource source, String name) {
       if (source instanceof ScopedObject || (AopUtils.isAopProxy(source) && forwards(source))) {
         return source; // A bean, which was seen to when it was made.
       }
@@ -173,27 +160,32 @@ final class DataSourceBeans
         WeakReference<DataSource> known = standIns.get(source);
         DataSource standIn = known == null ? null : known.get();
         if (standIn == null) {
-          standIn = standInFor(source, name, owner);
+          standIn = standInFor(source, name);
           standIns.put(source, new WeakReference<>(standIn));
         }
         return standIn;
       }
     }
 
-    private DataSource standInFor(DataSource source, String name, DataSource owner) {
+    private DataSource standInFor(DataSource source, String name) {
       if (forwards(source)) {
-        return SpringJdbc.boundTargets(source, name, (target, key) -> bound(target, key, owner));
+        return SpringJdbc.boundTargets(source, name, this);
       }
-      return DataSourceProxies.boundOf(source).isPresent()
-          ? source
-          : DataSourceProxies.lendingThrough(build(source, name, owner), source);
+      if (DataSourceProxies.boundOf(source).isPresent()) {
+        return source;
+      }
+      DeadlineDataSource bounded = build(source, name);
+      DataSource standIn = DataSourceProxies.lendingThrough(bounded, source);
+      if (interval.isPresent()) {
+        keptWarm.addPool(standIn, bounded);
+      }
+      return standIn;
     }
 
-    private DeadlineDataSource build(DataSource source, String name, DataSource owner) {
+    private DeadlineDataSource build(DataSource source, String name) {
       DeadlineDataSource.Builder builder =
           DeadlineDataSource.builder(source).name(name).listener(listener);
-      Optional<Duration> limit = Durations.of(properties.getLimit());
-      limit.ifPresent(builder::limit);
+      Durations.of(properties.getLimit()).ifPresent(builder::limit);
       if (properties.isServerless()) {
         builder.serverless();
       }
@@ -203,26 +195,8 @@ final class DataSourceBeans
       if (springJdbc && SpringJdbc.connectsOnAnyThread(source)) {
         builder.handOff();
       }
-      Optional<Duration> interval = Durations.of(properties.getKeepWarm());
-      if (interval.isEmpty()) {
-        return builder.build();
-      }
-      List<AutoCloseable> toStop =
-          keptWarm.computeIfAbsent(owner, bean -> new CopyOnWriteArrayList<>());
-      if (source == owner && closesWithTheContext(name)) {
-        DeadlineDataSource warm = builder.keepWarm(interval.get()).build();
-        toStop.add(warm);
-        return warm;
-      }
-      // A DataSource's own keep-warm ends only by closing the pool, and this one may be shared.
-      DeadlineDataSource bounded = builder.build();
-      toStop.add(
-          KeepWarm.builder(name, () -> bounded.checkHealth(Deadline.none()))
-              .every(interval.get())
-              .timeout(limit.orElse(LONGEST_DEFAULT_LIMIT))
-              .listener(listener)
-              .start());
-      return bounded;
+      interval.ifPresent(builder::keepWarm);
+      return builder.build();
     }
   }
 }

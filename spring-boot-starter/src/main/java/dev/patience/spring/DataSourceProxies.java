@@ -3,6 +3,7 @@ package dev.patience.spring;
 import dev.patience.jdbc.DeadlineDataSource;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Optional;
@@ -52,6 +53,12 @@ final class DataSourceProxies {
   private static @Nullable Object lend(
       MethodInvocation call, DeadlineDataSource bounded, DataSource target) throws Throwable {
     Object[] arguments = call.getArguments();
+    for (int i = 0; i < arguments.length; i++) {
+      // The bean knows its connections by identity or by class.
+      if (arguments[i] instanceof Connection) {
+        arguments[i] = bounded.targetOf((Connection) arguments[i]);
+      }
+    }
     switch (call.getMethod().getName()) {
       case "getConnection":
         if (arguments.length == 0) {

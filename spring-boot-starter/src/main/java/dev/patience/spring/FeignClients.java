@@ -1,6 +1,7 @@
 package dev.patience.spring;
 
 import dev.patience.Deadline;
+import dev.patience.http.ClientCall;
 import feign.Client;
 import feign.Feign;
 import feign.RetryableException;
@@ -9,7 +10,6 @@ import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URL;
-import java.util.Set;
 import javax.net.ssl.HostnameVerifier;
 import javax.net.ssl.SSLSocketFactory;
 import org.checkerframework.checker.nullness.qual.Nullable;
@@ -104,7 +104,6 @@ final class FeignClients implements FeignBuilderCustomizer, Ordered {
    * such as a 401 that their error decoder answers with a new token.
    */
   private static final class Restrained implements Retryer {
-    private static final Set<Integer> DECIDED = Set.of(408, 429, 502, 503, 504);
 
     private final Retryer users;
 
@@ -115,7 +114,7 @@ final class FeignClients implements FeignBuilderCustomizer, Ordered {
     @Override
     public void continueOrPropagate(RetryableException failure) {
       if (failure.getCause() instanceof IOException
-          || DECIDED.contains(failure.status())
+          || ClientCall.isTransient(failure.status())
           || Deadline.current().isExpired()) {
         throw failure;
       }

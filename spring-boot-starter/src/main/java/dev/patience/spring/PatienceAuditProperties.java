@@ -3,7 +3,7 @@ package dev.patience.spring;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
 /** The comparison of worst cases with the caller's patience, at start-up. */
-@ConfigurationProperties(prefix = "patience.audit", ignoreUnknownFields = false)
+@ConfigurationProperties("patience.audit")
 public class PatienceAuditProperties {
   /** Time after which the caller leaves, with a unit. By default the server's budget. */
   private String callerWaits = "";
@@ -23,7 +23,7 @@ public class PatienceAuditProperties {
     return fail;
   }
 
-  public void setFail(boolean fail) {
+  public void setFail(Boolean fail) {
     this.fail = fail;
   }
 }

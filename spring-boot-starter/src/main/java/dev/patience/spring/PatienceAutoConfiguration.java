@@ -2,6 +2,7 @@ package dev.patience.spring;
 
 import dev.patience.micrometer.PatienceMetrics;
 import org.springframework.beans.factory.ListableBeanFactory;
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
@@ -10,6 +11,7 @@ import org.springframework.boot.context.properties.EnableConfigurationProperties
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.core.env.Environment;
 
 /** What every integration shares: properties, listeners, metrics, DataSources and the audit. */
 @AutoConfiguration
@@ -22,6 +24,11 @@ import org.springframework.context.annotation.Configuration;
   PatienceAuditProperties.class
 })
 public class PatienceAutoConfiguration {
+  @Bean
+  static BeanFactoryPostProcessor patienceUnknownNames(Environment environment) {
+    return beans -> UnknownNames.refuse(environment);
+  }
+
   @Bean
   ListenerBeans patienceListenerBeans(ListableBeanFactory beans) {
     return new ListenerBeans(beans);

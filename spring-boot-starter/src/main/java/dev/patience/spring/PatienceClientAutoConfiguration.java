@@ -78,4 +78,18 @@ public class PatienceClientAutoConfiguration {
       return new WebClients(transports, properties.isObserveOnly());
     }
   }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(
+      name = {
+        "org.springframework.web.reactive.function.client.WebClient",
+        "org.springframework.web.servlet.DispatcherServlet"
+      })
+  static class ForWebClientInMvc {
+    @Bean
+    @ConditionalOnMissingBean(name = "patienceReactiveReturnValues")
+    static ReactiveReturnValues patienceReactiveReturnValues() {
+      return new ReactiveReturnValues();
+    }
+  }
 }

@@ -2,19 +2,23 @@ package dev.patience.spring;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
 /** How DataSource beans are bounded. */
-@ConfigurationProperties(prefix = "patience.datasource", ignoreUnknownFields = false)
+@ConfigurationProperties("patience.datasource")
 public class PatienceDataSourceProperties {
+  /** YAML turns a bare {@code off} into {@code false}. */
+  private static final Pattern OFF = Pattern.compile("(?i)off|false|no|none");
+
   /** Whether the database pauses when idle, so that connecting keeps trying for 60s. */
   private boolean serverless;
 
   /** Longest time for connecting, with a unit. By default 15s, or 60s if serverless. */
   private String limit = "";
 
-  /** Longest time between probes that keep a connection alive, with a unit. None by default. */
+  /** Longest time between probes that keep a connection alive, with a unit. Off by default. */
   private String keepWarm = "";
 
   /** Names of DataSource beans to leave as they are. */
@@ -24,7 +28,7 @@ public class PatienceDataSourceProperties {
     return serverless;
   }
 
-  public void setServerless(boolean serverless) {
+  public void setServerless(Boolean serverless) {
     this.serverless = serverless;
   }
 
@@ -41,7 +45,10 @@ public class PatienceDataSourceProperties {
   }
 
   public void setKeepWarm(String keepWarm) {
-    this.keepWarm = Durations.checked("patience.datasource.keep-warm", keepWarm);
+    this.keepWarm =
+        OFF.matcher(keepWarm.strip()).matches()
+            ? ""
+            : Durations.checked("patience.datasource.keep-warm", keepWarm);
   }
 
   public List<String> getExclude() {

@@ -4,7 +4,7 @@ import java.time.Duration;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
 /** How long the health endpoint waits for databases. */
-@ConfigurationProperties(prefix = "patience.health", ignoreUnknownFields = false)
+@ConfigurationProperties("patience.health")
 public class PatienceHealthProperties {
   private static final String DEFAULT_BUDGET = "2s";
 

@@ -2,7 +2,10 @@ package dev.patience.spring;
 
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
-/** The settings under {@code patience}. */
+/**
+ * The settings under {@code patience}. In all of these classes a switch is set as a {@code
+ * Boolean}, since Boot then skips an empty value.
+ */
 @ConfigurationProperties("patience")
 public class PatienceProperties {
   /** Whether Patience does anything at all. */
@@ -15,7 +18,7 @@ public class PatienceProperties {
     return enabled;
   }
 
-  public void setEnabled(boolean enabled) {
+  public void setEnabled(Boolean enabled) {
     this.enabled = enabled;
   }
 
@@ -23,7 +26,7 @@ public class PatienceProperties {
     return observeOnly;
   }
 
-  public void setObserveOnly(boolean observeOnly) {
+  public void setObserveOnly(Boolean observeOnly) {
     this.observeOnly = observeOnly;
   }
 }

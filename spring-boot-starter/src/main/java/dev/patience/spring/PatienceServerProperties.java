@@ -11,7 +11,7 @@ import org.springframework.beans.factory.InitializingBean;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 
 /** What deadline each request gets. */
-@ConfigurationProperties(prefix = "patience.server", ignoreUnknownFields = false)
+@ConfigurationProperties("patience.server")
 public class PatienceServerProperties implements InitializingBean {
   /** Time that each request gets, with a unit, as in 30s. */
   private String budget = "";
@@ -40,7 +40,7 @@ public class PatienceServerProperties implements InitializingBean {
     return trustHeaders;
   }
 
-  public void setTrustHeaders(boolean trustHeaders) {
+  public void setTrustHeaders(Boolean trustHeaders) {
     this.trustHeaders = trustHeaders;
   }
 

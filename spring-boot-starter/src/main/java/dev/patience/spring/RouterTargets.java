@@ -1,7 +1,9 @@
 package dev.patience.spring;
 
 import java.lang.reflect.Field;
+import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import javax.sql.DataSource;
@@ -45,7 +47,9 @@ final class RouterTargets implements MethodInterceptor {
   @Override
   public @Nullable Object invoke(MethodInvocation call) throws Throwable {
     boundNewOnes();
-    return call.proceed();
+    Object result = call.proceed();
+    boundNewOnes(); // This very call may have added or dropped a tenant.
+    return result;
   }
 
   /** Each {@code afterPropertiesSet} makes a new map, and then fills it. */
@@ -58,15 +62,20 @@ final class RouterTargets implements MethodInterceptor {
     }
     synchronized (this) {
       int size = targets.size();
+      List<DataSource> all = new ArrayList<>();
       try {
         targets.replaceAll((key, target) -> bounder.bound(target, name + "." + key));
+        targets.values().forEach(all::add);
       } catch (ConcurrentModificationException stillFilling) {
         return; // The next call sees the rest.
       }
       DataSource fallback = router.getResolvedDefaultDataSource();
       if (fallback != null) {
-        ReflectionUtils.setField(DEFAULT, router, bounder.bound(fallback, name + ".default"));
+        DataSource bounded = bounder.bound(fallback, name + ".default");
+        ReflectionUtils.setField(DEFAULT, router, bounded);
+        all.add(bounded);
       }
+      bounder.nowForwards(router, all);
       seenSize = size;
       seen = targets;
     }

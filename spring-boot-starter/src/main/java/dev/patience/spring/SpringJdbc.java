@@ -1,6 +1,7 @@
 package dev.patience.spring;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import javax.sql.DataSource;
@@ -53,14 +54,20 @@ final class SpringJdbc {
   static DataSource boundTargets(DataSource source, String name, Bounder bounder) {
     DataSource target = target(source);
     if (target != null) {
-      ((DelegatingDataSource) source).setTargetDataSource(bounder.bound(target, name));
+      DataSource bounded = bounder.bound(target, name);
+      ((DelegatingDataSource) source).setTargetDataSource(bounded);
+      bounder.nowForwards(source, List.of(bounded));
       return source;
     }
     return RouterTargets.bound((AbstractRoutingDataSource) source, name, bounder);
   }
 
-  /** Bounds one DataSource, unless it is bounded already. */
+  /** Sees to what is behind a DataSource that forwards. */
   interface Bounder {
+    /** Bounds one DataSource, unless it is bounded already. */
     DataSource bound(DataSource source, String name);
+
+    /** Hears of all its targets, each time that they change. */
+    void nowForwards(DataSource forwarder, List<DataSource> targets);
   }
 }

@@ -13,10 +13,12 @@ import javax.net.ssl.HttpsURLConnection;
 import org.apache.hc.client5.http.HttpRoute;
 import org.apache.hc.client5.http.config.RequestConfig;
 import org.apache.hc.client5.http.impl.DefaultSchemePortResolver;
+import org.apache.hc.client5.http.impl.IdleConnectionEvictor;
 import org.apache.hc.client5.http.impl.auth.SystemDefaultCredentialsProvider;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpResponse;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
+import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManager;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.apache.hc.client5.http.protocol.HttpClientContext;
 import org.apache.hc.client5.http.routing.RoutingSupport;
@@ -26,6 +28,7 @@ import org.apache.hc.client5.http.ssl.DefaultHostnameVerifier;
 import org.apache.hc.client5.http.ssl.SSLConnectionSocketFactory;
 import org.apache.hc.core5.http.ClassicHttpRequest;
 import org.apache.hc.core5.http.HttpHost;
+import org.apache.hc.core5.http.impl.DefaultConnectionReuseStrategy;
 import org.apache.hc.core5.http.protocol.HttpContext;
 import org.apache.hc.core5.util.TimeValue;
 import org.checkerframework.checker.nullness.qual.Nullable;
@@ -36,26 +39,34 @@ import org.springframework.util.StringUtils;
  * settings. It is Apache's because the JDK's own takes no socket factory, host name verifier or
  * timeout for each read.
  */
-final class StandInClient implements AutoCloseable {
+final class StandInClient {
   private static final String SETTINGS = HttpsURLConnection.class.getName();
   private static final String PROXY = Proxy.class.getName();
 
   /** As long as HttpURLConnection keeps an idle connection. */
   private static final long KEEP_ALIVE_SECONDS = 5;
 
+  private final PoolingHttpClientConnectionManager pool =
+      PoolingHttpClientConnectionManagerBuilder.create()
+          .setSSLSocketFactory(new Tls())
+          .setMaxConnTotal(Integer.MAX_VALUE)
+          .setMaxConnPerRoute(Integer.MAX_VALUE)
+          .build();
+  private final IdleConnectionEvictor evictor =
+      new IdleConnectionEvictor(pool, TimeValue.ofSeconds(KEEP_ALIVE_SECONDS));
   private final CloseableHttpClient client;
+  private volatile boolean pooling = true;
 
   StandInClient(ClientPolicy policy) {
     client =
         DeadlineApache5.build(
             HttpClients.custom()
-                .setConnectionManager(
-                    PoolingHttpClientConnectionManagerBuilder.create()
-                        .setSSLSocketFactory(new Tls())
-                        .setMaxConnTotal(Integer.MAX_VALUE)
-                        .setMaxConnPerRoute(Integer.MAX_VALUE)
-                        .build())
-                .evictIdleConnections(TimeValue.ofSeconds(KEEP_ALIVE_SECONDS))
+                .setConnectionManager(pool)
+                .setConnectionReuseStrategy(
+                    (request, response, context) ->
+                        pooling
+                            && DefaultConnectionReuseStrategy.INSTANCE.keepAlive(
+                                request, response, context))
                 .setRoutePlanner(StandInClient::route)
                 .setDefaultCredentialsProvider(new SystemDefaultCredentialsProvider())
                 .setUserAgent(
@@ -67,6 +78,7 @@ final class StandInClient implements AutoCloseable {
                 .disableCookieManagement()
                 .disableContentCompression(),
             policy);
+    evictor.start();
   }
 
   CloseableHttpResponse send(ClassicHttpRequest request, Proxy proxy, HttpsURLConnection settings)
@@ -98,9 +110,11 @@ final class StandInClient implements AutoCloseable {
             secure);
   }
 
-  @Override
-  public void close() throws IOException {
-    client.close();
+  /** Frees the thread and the idle connections. Later calls work, and leave no connection open. */
+  void stopPooling() {
+    pooling = false;
+    evictor.shutdown();
+    pool.closeIdle(TimeValue.ZERO_MILLISECONDS);
   }
 
   private static final class Tls extends PlainConnectionSocketFactory

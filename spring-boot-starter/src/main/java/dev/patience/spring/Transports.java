@@ -3,7 +3,6 @@ package dev.patience.spring;
 import dev.patience.Budgeted;
 import dev.patience.WorstCase;
 import dev.patience.http.ClientPolicy;
-import java.io.IOException;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -18,6 +17,7 @@ final class Transports implements AutoCloseable {
   private final AtomicBoolean inUse = new AtomicBoolean();
   private final Set<String> unbounded = new ConcurrentSkipListSet<>();
   private @Nullable StandInClient standIn;
+  private boolean closed;
 
   Transports(ClientPolicy policy, SingletonBeanRegistry beans) {
     this.policy = policy;
@@ -27,6 +27,9 @@ final class Transports implements AutoCloseable {
   synchronized StandInClient standIn() {
     if (standIn == null) {
       standIn = new StandInClient(policy);
+      if (closed) {
+        standIn.stopPooling();
+      }
     }
     return standIn;
   }
@@ -52,10 +55,12 @@ final class Transports implements AutoCloseable {
         : WorstCase.unknown(String.join(", ", unbounded));
   }
 
+  /** A client may outlive the context, as in a shutdown hook. */
   @Override
-  public synchronized void close() throws IOException {
+  public synchronized void close() {
+    closed = true;
     if (standIn != null) {
-      standIn.close();
+      standIn.stopPooling();
     }
   }
 }

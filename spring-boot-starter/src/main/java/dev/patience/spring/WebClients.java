@@ -4,6 +4,7 @@ import dev.patience.Deadline;
 import dev.patience.http.webclient.DeadlineWebClient;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.springframework.boot.web.reactive.function.client.WebClientCustomizer;
+import org.springframework.core.Ordered;
 import org.springframework.web.reactive.function.client.ClientRequest;
 import org.springframework.web.reactive.function.client.ClientResponse;
 import org.springframework.web.reactive.function.client.ExchangeFilterFunction;
@@ -12,7 +13,7 @@ import org.springframework.web.reactive.function.client.WebClient;
 import reactor.core.publisher.Mono;
 
 /** Gives Boot's WebClient builders one filter, so that they share what it learns of each host. */
-final class WebClients implements WebClientCustomizer {
+final class WebClients implements WebClientCustomizer, Ordered {
   private final Transports transports;
   private final boolean observeOnly;
   private final ExchangeFilterFunction filter;
@@ -20,7 +21,16 @@ final class WebClients implements WebClientCustomizer {
   WebClients(Transports transports, boolean observeOnly) {
     this.transports = transports;
     this.observeOnly = observeOnly;
-    this.filter = observeOnly ? WebClients::observe : DeadlineWebClient.filter(transports.policy);
+    this.filter =
+        observeOnly
+            ? new AroundFilters(WebClients::observe, AroundFilters.NONE)
+            : new AroundFilters(AroundFilters.NONE, DeadlineWebClient.filter(transports.policy));
+  }
+
+  /** Another customizer may put a filter first. */
+  @Override
+  public int getOrder() {
+    return LOWEST_PRECEDENCE;
   }
 
   @Override
@@ -28,7 +38,7 @@ final class WebClients implements WebClientCustomizer {
     if (!observeOnly) {
       transports.noteClient();
     }
-    builder.filter(filter);
+    builder.filters(filters -> filters.add(0, filter));
   }
 
   private static Mono<ClientResponse> observe(ClientRequest request, ExchangeFunction next) {

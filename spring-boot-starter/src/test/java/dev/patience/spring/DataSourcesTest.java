@@ -11,6 +11,7 @@ import dev.patience.Listener;
 import dev.patience.jdbc.DeadlineDataSource;
 import dev.patience.rig.FaultProxy;
 import dev.patience.rig.Postgres;
+import java.lang.ref.WeakReference;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import javax.sql.DataSource;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
@@ -38,10 +40,12 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.AbstractDataSource;
 import org.springframework.jdbc.datasource.DelegatingDataSource;
 import org.springframework.jdbc.datasource.DriverManagerDataSource;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.jdbc.datasource.SimpleDriverDataSource;
+import org.springframework.jdbc.datasource.SingleConnectionDataSource;
 import org.springframework.jdbc.datasource.embedded.EmbeddedDatabase;
 import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseBuilder;
 import org.springframework.jdbc.datasource.embedded.EmbeddedDatabaseType;
@@ -242,6 +246,108 @@ class DataSourcesTest {
     }
   }
 
+  @Test
+  void aSingleConnectionStaysOpenBetweenQueries() {
+    Starter.PLAIN
+        .withBean(
+            SingleConnectionDataSource.class,
+            () -> new SingleConnectionDataSource("jdbc:h2:mem:single", false))
+        .run(
+            context -> {
+              DataSource single = context.getBean(DataSource.class);
+              assertThat(sessionOf(single)).isEqualTo(sessionOf(single));
+            });
+  }
+
+  @Test
+  void hikariEvictsAConnectionThatItIsHanded() {
+    Starter.PLAIN
+        .withBean(HikariDataSource.class, () -> Starter.pool("evict"))
+        .run(
+            context -> {
+              HikariDataSource pool = context.getBean(HikariDataSource.class);
+              Connection connection = pool.getConnection();
+              Connection physical = connection.unwrap(org.h2.jdbc.JdbcConnection.class);
+              pool.evictConnection(connection);
+              await().until(physical::isClosed);
+            });
+  }
+
+  @Test
+  void keepWarmFollowsARoutersTenants() {
+    AtomicInteger gone = new AtomicInteger();
+    AtomicInteger shared = new AtomicInteger();
+    Starter.PLAIN
+        .withPropertyValues("patience.datasource.keep-warm=20ms")
+        .withBean("shared", DataSource.class, () -> new Counting(shared))
+        .withBean(
+            Router.class,
+            () -> {
+              Router router = new Router();
+              router.setTargetDataSources(Map.of());
+              return router;
+            })
+        .run(
+            context -> {
+              Router router = context.getBean(Router.class);
+              router.add("shared", context.getBean("shared", DataSource.class));
+              router.add("gone", new Counting(gone));
+              WeakReference<DataSource> tenant =
+                  new WeakReference<>(router.getResolvedDataSources().get("gone"));
+              DataSource[] held = {tenant.get()};
+              awaitMore(gone);
+
+              router.clear();
+              awaitNoMore(gone);
+              awaitMore(shared);
+
+              router.add("back", held[0]);
+              awaitMore(gone);
+
+              router.clear();
+              held[0] = null;
+              await()
+                  .until(
+                      () -> {
+                        System.gc();
+                        return tenant.get() == null;
+                      });
+            });
+    awaitNoMore(shared);
+  }
+
+  private static void awaitMore(AtomicInteger count) {
+    int before = count.get();
+    await().until(() -> count.get() > before + 1);
+  }
+
+  private static void awaitNoMore(AtomicInteger count) {
+    await().during(Duration.ofMillis(400)).until(() -> count.getAndSet(0) == 0);
+  }
+
+  static class Counting extends AbstractDataSource {
+    private final AtomicInteger connects;
+
+    Counting(AtomicInteger connects) {
+      this.connects = connects;
+    }
+
+    @Override
+    public Connection getConnection() throws SQLException {
+      connects.incrementAndGet();
+      return finalClass().getConnection();
+    }
+
+    @Override
+    public Connection getConnection(String user, String password) throws SQLException {
+      return getConnection();
+    }
+  }
+
+  private static Integer sessionOf(DataSource source) {
+    return new JdbcTemplate(source).queryForObject("select session_id()", Integer.class);
+  }
+
   private static JdbcDataSource finalClass() {
     JdbcDataSource driver = new JdbcDataSource();
     driver.setURL("jdbc:h2:mem:driver");
@@ -263,6 +369,11 @@ class DataSourcesTest {
     void add(String key, DataSource target) {
       targets.put(key, target);
       setTargetDataSources(targets);
+      afterPropertiesSet();
+    }
+
+    void clear() {
+      targets.clear();
       afterPropertiesSet();
     }
 

@@ -15,6 +15,8 @@ import java.util.concurrent.Executors;
 
 /** A server on loopback whose paths misbehave by name, and which records what arrives. */
 final class Downstream implements AutoCloseable {
+  static final long SLOW_MILLIS = 1500;
+
   final List<String> requests = new CopyOnWriteArrayList<>();
   final List<Headers> headers = new CopyOnWriteArrayList<>();
   private final CountDownLatch closed = new CountDownLatch(1);
@@ -67,6 +69,18 @@ final class Downstream implements AutoCloseable {
         exchange.getResponseBody().write('a');
         exchange.getResponseBody().flush();
         closed.await();
+        break;
+      case "/events":
+        exchange.getResponseHeaders().add("Content-Type", "text/event-stream");
+        exchange.sendResponseHeaders(200, 0);
+        exchange.getResponseBody().write("data:first\n\n".getBytes(UTF_8));
+        exchange.getResponseBody().flush();
+        Thread.sleep(SLOW_MILLIS);
+        exchange.getResponseBody().write("data:last\n\n".getBytes(UTF_8));
+        break;
+      case "/slow":
+        Thread.sleep(SLOW_MILLIS);
+        send(exchange, 200, "ok");
         break;
       case "/busy":
         exchange.getResponseHeaders().add("Retry-After", "0");

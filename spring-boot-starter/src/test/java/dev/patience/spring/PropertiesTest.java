@@ -74,6 +74,12 @@ class PropertiesTest {
         "server.budget=-1s|patience.server.budget",
         "server.budget=soon|patience.server.budget",
         "server.budgt=30s|patience.server.budgt",
+        "budget=30s|patience.budget",
+        "server=30s|patience.server",
+        "sever.budget=30s|patience.sever.budget",
+        "observe=true|patience.observe",
+        "client.header-host=orders|patience.client.header-host",
+        "server.budget.max=1s|patience.server.budget.max",
         "server.trust-headers=maybe|patience.server.trust-headers",
         "server.budget=1s server.reserve=2s|patience.server.reserve",
         "server.paths[0].path=/a|patience.server.paths[0]",
@@ -92,6 +98,35 @@ class PropertiesTest {
         .run(
             context ->
                 assertThat(Starter.messages(context.getStartupFailure())).contains(property));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"off", "'Off '", "false", "none", "''"})
+  void keepWarmCanBeSwitchedOff(String value) throws IOException {
+    with(load(new YamlPropertySourceLoader(), "patience.datasource.keep-warm: " + value))
+        .run(
+            context ->
+                assertThat(context.getBean(PatienceDataSourceProperties.class).getKeepWarm())
+                    .isEmpty());
+  }
+
+  @Test
+  void anEmptyValueMeansTheDefault() {
+    ClientApp.base()
+        .withPropertyValues(
+            "patience.enabled=",
+            "patience.observe-only=",
+            "patience.server.trust-headers=",
+            "patience.datasource.serverless=",
+            "patience.audit.fail=",
+            "patience.client.header=",
+            "patience.health=")
+        .run(
+            context -> {
+              assertThat(context.getBean(PatienceProperties.class).isObserveOnly()).isFalse();
+              assertThat(context.getBean(PatienceServerProperties.class).isTrustHeaders())
+                  .isFalse();
+            });
   }
 
   @Test

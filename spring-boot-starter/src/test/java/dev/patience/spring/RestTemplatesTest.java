@@ -33,6 +33,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.function.ThrowingConsumer;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.boot.web.client.RestTemplateBuilder;
@@ -64,6 +66,20 @@ class RestTemplatesTest {
             context ->
                 test.accept(
                     context.getBean(RestTemplateBuilder.class).requestFactory(() -> stock)));
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aTemplateStillWorksAfterItsContextHasClosed(boolean usedBefore) {
+    List<RestTemplate> kept = new ArrayList<>();
+    withBuilder(
+        builder -> {
+          kept.add(builder.build());
+          if (usedBefore) {
+            kept.get(0).getForObject(server.url("/ok"), String.class);
+          }
+        });
+    assertThat(kept.get(0).postForObject(server.url("/ok"), "bye", String.class)).isEqualTo("ok");
   }
 
   @Test

@@ -7,10 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
 import dev.patience.Listener;
+import dev.patience.Retrier;
+import dev.patience.http.ClientPolicy;
+import dev.patience.http.webclient.DeadlineWebClient;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -18,7 +22,10 @@ import org.springframework.boot.autoconfigure.web.reactive.function.client.Clien
 import org.springframework.boot.autoconfigure.web.reactive.function.client.WebClientAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.context.ApplicationContext;
+import org.springframework.web.reactive.function.client.ClientRequest;
+import org.springframework.web.reactive.function.client.ExchangeFilterFunction;
 import org.springframework.web.reactive.function.client.WebClient;
+import reactor.core.publisher.Mono;
 
 class WebClientsTest {
   private final Downstream server = new Downstream();
@@ -36,14 +43,11 @@ class WebClientsTest {
   }
 
   private String get(ApplicationContext context, String path) {
-    return context
-        .getBean(WebClient.Builder.class)
-        .build()
-        .get()
-        .uri(server.url(path))
-        .retrieve()
-        .bodyToMono(String.class)
-        .block();
+    return get(context.getBean(WebClient.Builder.class), path);
+  }
+
+  private String get(WebClient.Builder builder, String path) {
+    return builder.build().get().uri(server.url(path)).retrieve().bodyToMono(String.class).block();
   }
 
   @Test
@@ -83,5 +87,42 @@ class WebClientsTest {
               }
               assertThat(heard).containsExactly("http");
             });
+  }
+
+  @Test
+  void theUsersFiltersRunOnceAboveTheRetriesAndKeepTheDeadlineOnAnyThread() {
+    AtomicInteger runs = new AtomicInteger();
+    ExchangeFilterFunction rebuilding =
+        (request, next) -> {
+          runs.incrementAndGet();
+          return Mono.delay(Duration.ofMillis(1))
+              .flatMap(
+                  tick ->
+                      next.exchange(ClientRequest.create(request.method(), request.url()).build()));
+        };
+    runner.run(
+        context -> {
+          WebClient client = context.getBean(WebClient.Builder.class).filter(rebuilding).build();
+          try (Deadline.Scope scope = within(60_000)) {
+            assertThat(get(client.mutate().filter(rebuilding), "/blip")).isEqualTo("ok");
+          }
+          assertThat(runs).hasValue(2);
+          assertThat(server.headers)
+              .hasSize(2)
+              .allMatch(sent -> sent.containsKey("Request-Timeout-Ms"));
+        });
+  }
+
+  @Test
+  void theUsersOwnDeadlineFilterWins() {
+    ClientPolicy once =
+        ClientPolicy.defaults().retrier(Retrier.builder("once").maxAttempts(1).build());
+    runner.run(
+        context -> {
+          WebClient.Builder builder =
+              context.getBean(WebClient.Builder.class).filter(DeadlineWebClient.filter(once));
+          assertThatThrownBy(() -> get(builder, "/busy")).hasMessageContaining("503");
+          assertThat(server.requests).hasSize(1);
+        });
   }
 }

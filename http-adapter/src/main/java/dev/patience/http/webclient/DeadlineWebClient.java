@@ -30,8 +30,9 @@ public final class DeadlineWebClient {
   }
 
   /**
-   * Returns a filter for {@code WebClient.Builder.filter}. Filters added after it run once for each
-   * attempt. If a client has several of these, only the first acts.
+   * Returns a filter for {@code WebClient.Builder.filter}. Add it last: later filters run once for
+   * each attempt, and may hide that a request never left. If a client has several of these, only
+   * the first acts.
    */
   public static ExchangeFilterFunction filter(ClientPolicy policy) {
     return new WebClientAdapter(policy);

@@ -13,6 +13,7 @@ import org.springframework.http.HttpHeaders;
 import org.springframework.http.client.reactive.ClientHttpRequest;
 import org.springframework.web.reactive.function.client.ClientRequest;
 import org.springframework.web.reactive.function.client.ClientResponse;
+import org.springframework.web.reactive.function.client.ExchangeFunctions;
 import org.springframework.web.reactive.function.client.WebClientRequestException;
 import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Mono;
@@ -53,6 +54,8 @@ final class Sending extends BaseSubscriber<ClientResponse> {
   }
 
   CompletableFuture<ClientResponse> start() {
+    // Only WebClient's own last step is sure to send this very request, with its hooks.
+    attempt.mayLeaveUnseen(exchange.next.getClass().getEnclosingClass() != ExchangeFunctions.class);
     attempt.onTimeout(this::cancel);
     Mono.defer(() -> exchange.next.exchange(request))
         .retryWhen(Retry.indefinitely().filter(this::resendsAtOnce))
@@ -83,8 +86,9 @@ final class Sending extends BaseSubscriber<ClientResponse> {
     if (underlying != null) {
       attempt.failsBecauseOf(underlying);
     }
-    if (mayHaveLeftUnseen(failure)) {
-      attempt.tryLeave();
+    if (isOfThisRequest(failure)) {
+      attempt.mayLeaveUnseen(false);
+    } else if (mayHaveUsedItsBodyUnseen(failure)) {
       exchange.call.forbidResending();
     }
     result.completeExceptionally(failure);
@@ -123,13 +127,17 @@ final class Sending extends BaseSubscriber<ClientResponse> {
     return underlying != null && exchange.call.resendsAtOnce(attempt, underlying);
   }
 
-  /** A later filter that built a request of its own may have dropped both hooks. */
   @SuppressWarnings("ReferenceEquality")
-  private boolean mayHaveLeftUnseen(Throwable failure) {
+  private boolean isOfThisRequest(Throwable failure) {
+    return failure instanceof WebClientRequestException
+        && ((WebClientRequestException) failure).getHeaders() == request.headers();
+  }
+
+  /** A later filter that built a request of its own may have dropped both hooks. */
+  private boolean mayHaveUsedItsBodyUnseen(Throwable failure) {
     Throwable cause = failure.getCause();
     return connected == null
         && failure instanceof WebClientRequestException
-        && ((WebClientRequestException) failure).getHeaders() != request.headers()
         && !(cause instanceof ConnectException || cause instanceof UnknownHostException);
   }
 

@@ -189,6 +189,33 @@ class DeadlineWebClientTest {
     assertThat(server.requests()).hasSize(1);
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aPostThatTimesOutBehindAFilterThatRebuildsItArrivesOnce(boolean filtersOwnTimeout)
+      throws Exception {
+    RawServer server = serve(request -> request.peer.hang());
+    Retrier.Builder retrier = Retrier.builder("test").backoff(ofMillis(10), 1);
+    policy = policy.retrier((filtersOwnTimeout ? retrier : retrier.attemptTimeout(SHORT)).build());
+    WebClient client =
+        client(
+            (request, next) ->
+                next.exchange(
+                        ClientRequest.create(request.method(), request.url())
+                            .body(BodyInserters.fromValue("signed"))
+                            .build())
+                    .timeout(filtersOwnTimeout ? SHORT : ofSeconds(50)));
+    assertThatThrownBy(client.post().uri(server.url()).retrieve().toBodilessEntity()::block)
+        .matches(OutcomeUnknown::isMarked);
+    assertThat(server.requests()).hasSize(1);
+  }
+
+  @Test
+  void aPostThatALaterFilterPassesOnIsRetriedIfItFindsNoConnection() throws Exception {
+    WebClient client = client((request, next) -> next.exchange(request));
+    assertThatThrownBy(client.post().uri(closedUrl()).retrieve().toBodilessEntity()::block)
+        .matches(failure -> GaveUp.find(failure).orElseThrow().attempts() == 4);
+  }
+
   @Test
   void aValueIsSentAgainInFull() throws Exception {
     RawServer server = serve(request -> request.reply(request.number == 1 ? 503 : 200, "ok"));
@@ -292,6 +319,12 @@ class DeadlineWebClientTest {
     RawServer server = RawServer.onRequest(script);
     servers.add(server);
     return server;
+  }
+
+  private static String closedUrl() throws IOException {
+    try (RawServer gone = RawServer.onRequest(RawServer.Request::drop)) {
+      return gone.url();
+    }
   }
 
   private WebClient client(ExchangeFilterFunction... later) {
