@@ -97,7 +97,8 @@ public final class ServerPolicy {
   }
 
   Deadline deadlineFor(IncomingRequest request) {
-    return observer == null ? dueFor(request) : dueFor(request).observedOnly(observer);
+    Deadline due = RequestQueue.lessWait(dueFor(request), enforces());
+    return observer == null ? due : due.observedOnly(observer);
   }
 
   private Deadline dueFor(IncomingRequest request) {

@@ -20,6 +20,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
@@ -223,6 +225,23 @@ public abstract class ServerContract {
             attempt -> {
               throw new IOException("down");
             });
+  }
+
+  /** For servers that give each request to an executor. */
+  protected void checkThatQueuedTimeCounts(QueuedServer queued) throws Exception {
+    Executor late =
+        CompletableFuture.delayedExecutor(
+            500, TimeUnit.MILLISECONDS, task -> new Thread(task).start());
+    Server server = queued.start(RequestQueue.timing(late), this::noteDeadline);
+    open.add(server);
+    assertThat(call(server.port(), "/", "Request-Timeout-Ms: 400")).startsWith("http/1.1 504");
+    assertThat(seen).hasValue(null);
+    assertThat(call(server.port(), "/", "Request-Timeout-Ms: 60000")).startsWith("http/1.1 200");
+  }
+
+  /** Starts a server with the {@link #INTERNAL} policy, on those workers. */
+  protected interface QueuedServer {
+    Server start(Executor workers, Handler handler) throws Exception;
   }
 
   private int noteDeadline() {

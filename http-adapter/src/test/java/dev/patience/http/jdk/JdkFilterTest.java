@@ -209,4 +209,16 @@ class JdkFilterTest extends ServerContract {
       server.stop(0);
     }
   }
+
+  @Test
+  void aRequestThatExpiresInTheQueueGets504AndNoWork() throws Exception {
+    checkThatQueuedTimeCounts(
+        (workers, handler) ->
+            JdkServer.start(
+                List.of(INTERNAL),
+                context -> {
+                  context.getServer().setExecutor(workers);
+                  context.setHandler(exchange -> JdkServer.answer(exchange, handler));
+                }));
+  }
 }

@@ -31,38 +31,9 @@ import org.eclipse.jetty.servlet.ServletContextHandler;
 /** Embedded containers on 127.0.0.1, with the filter registered as the manual says. */
 public enum Container {
   TOMCAT {
-    private final java.util.logging.Logger log = java.util.logging.Logger.getLogger("org.apache");
-
-    /** Starting sets JVM-wide properties, so one starts at a time. */
     @Override
-    synchronized Server start(Consumer<ServletContext> setUp, Map<Integer, String> errorPages)
-        throws Exception {
-      log.setLevel(java.util.logging.Level.OFF);
-      Registry.disableRegistry();
-      Tomcat tomcat = new Tomcat();
-      tomcat.setBaseDir(new File("target", "tomcat").getAbsolutePath());
-      Connector connector = new Connector();
-      connector.setPort(0);
-      connector.setProperty("address", "127.0.0.1");
-      connector.setProperty("minSpareThreads", "1");
-      tomcat.setConnector(connector);
-      Context context = tomcat.addContext("", null);
-      context.addServletContainerInitializer(
-          (types, application) -> setUp.accept(application), null);
-      errorPages.forEach(
-          (status, location) -> {
-            ErrorPage page = new ErrorPage();
-            page.setErrorCode(status);
-            page.setLocation(location);
-            context.addErrorPage(page);
-          });
-      tomcat.start();
-      return Server.running(
-          connector.getLocalPort(),
-          () -> {
-            tomcat.stop();
-            tomcat.destroy();
-          });
+    Server start(Consumer<ServletContext> setUp, Map<Integer, String> errorPages) throws Exception {
+      return tomcat(connector -> {}, setUp, errorPages);
     }
   },
   JETTY {
@@ -87,6 +58,41 @@ public enum Container {
     }
   };
 
+  private static final java.util.logging.Logger log =
+      java.util.logging.Logger.getLogger("org.apache");
+
+  /** Starting sets JVM-wide properties, so one starts at a time. */
+  static synchronized Server tomcat(
+      Consumer<Connector> tune, Consumer<ServletContext> setUp, Map<Integer, String> errorPages)
+      throws Exception {
+    log.setLevel(java.util.logging.Level.OFF);
+    Registry.disableRegistry();
+    Tomcat tomcat = new Tomcat();
+    tomcat.setBaseDir(new File("target", "tomcat").getAbsolutePath());
+    Connector connector = new Connector();
+    connector.setPort(0);
+    connector.setProperty("address", "127.0.0.1");
+    connector.setProperty("minSpareThreads", "1");
+    tune.accept(connector);
+    tomcat.setConnector(connector);
+    Context context = tomcat.addContext("", null);
+    context.addServletContainerInitializer((types, application) -> setUp.accept(application), null);
+    errorPages.forEach(
+        (status, location) -> {
+          ErrorPage page = new ErrorPage();
+          page.setErrorCode(status);
+          page.setLocation(location);
+          context.addErrorPage(page);
+        });
+    tomcat.start();
+    return Server.running(
+        connector.getLocalPort(),
+        () -> {
+          tomcat.stop();
+          tomcat.destroy();
+        });
+  }
+
   /** The one servlet, which gets every path and every dispatch. */
   interface Application {
     void serve(HttpServletRequest request, HttpServletResponse response) throws Exception;
@@ -97,23 +103,25 @@ public enum Container {
 
   Server start(List<ServerPolicy> filters, Map<Integer, String> errorPages, Application application)
       throws Exception {
-    return start(
-        context -> {
-          for (ServerPolicy policy : filters) {
-            FilterRegistration.Dynamic filter =
-                context.addFilter(
-                    "deadline" + filters.indexOf(policy), new DeadlineServletFilter(policy));
-            filter.setAsyncSupported(true);
-            filter.addMappingForUrlPatterns(
-                EnumSet.of(DispatcherType.REQUEST, DispatcherType.ASYNC, DispatcherType.ERROR),
-                true,
-                "/*");
-          }
-          ServletRegistration.Dynamic servlet = context.addServlet("app", servlet(application));
-          servlet.setAsyncSupported(true);
-          servlet.addMapping("/*");
-        },
-        errorPages);
+    return start(registering(filters, application), errorPages);
+  }
+
+  static Consumer<ServletContext> registering(List<ServerPolicy> filters, Application application) {
+    return context -> {
+      for (ServerPolicy policy : filters) {
+        FilterRegistration.Dynamic filter =
+            context.addFilter(
+                "deadline" + filters.indexOf(policy), new DeadlineServletFilter(policy));
+        filter.setAsyncSupported(true);
+        filter.addMappingForUrlPatterns(
+            EnumSet.of(DispatcherType.REQUEST, DispatcherType.ASYNC, DispatcherType.ERROR),
+            true,
+            "/*");
+      }
+      ServletRegistration.Dynamic servlet = context.addServlet("app", servlet(application));
+      servlet.setAsyncSupported(true);
+      servlet.addMapping("/*");
+    };
   }
 
   public Server serve(List<ServerPolicy> filters, Handler handler) throws Exception {

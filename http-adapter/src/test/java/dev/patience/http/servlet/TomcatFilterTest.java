@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.patience.Deadline;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
 import javax.servlet.ServletOutputStream;
 import javax.servlet.http.HttpUpgradeHandler;
 import javax.servlet.http.WebConnection;
@@ -48,5 +50,16 @@ class TomcatFilterTest extends ServletContract {
 
     @Override
     public void destroy() {}
+  }
+
+  @Test
+  void aRequestThatExpiresInTheQueueGets504AndNoWork() throws Exception {
+    checkThatQueuedTimeCounts(
+        (workers, handler) ->
+            Container.tomcat(
+                connector -> connector.getProtocolHandler().setExecutor(workers),
+                Container.registering(
+                    List.of(INTERNAL), (request, response) -> response.setStatus(handler.handle())),
+                Map.of()));
   }
 }
