@@ -86,7 +86,7 @@ final class HikariSource implements ConnectionSource {
 
   private Connection borrow(Deadline deadline) throws SQLException {
     HikariPool pool = starter.await(deadline);
-    Waiter waiter = feeder.waiters.enter(feeder.profile.startLimit(), deadline.isProbe());
+    Waiter waiter = feeder.waiters.enter(deadline, feeder.profile.startLimit());
     try (waiter) {
       return waitFor(pool, deadline, waiter.limit);
     } catch (SQLException failure) {

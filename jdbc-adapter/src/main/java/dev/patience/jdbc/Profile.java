@@ -20,8 +20,8 @@ final class Profile {
   final boolean observesOnly;
   final Retrier retrier;
   /**
-   * For a pool that callers are waiting on. Its attempts serve them all, so no one deadline can say
-   * when to squeeze in a last one. They stay close together instead.
+   * For a pool that callers are waiting on. Its attempts serve them all, so they run under no one
+   * deadline, and stay close together.
    */
   final Retrier forWaiters;
 
@@ -71,6 +71,11 @@ final class Profile {
   /** Returns the deadline to obey in place of the caller's. */
   Deadline enforced(Deadline callers) {
     return observesOnly && !callers.isProbe() ? callers.observedOnly(listener) : callers;
+  }
+
+  /** Returns whether a waiter who is about to leave may bring a pool's next attempt forward. */
+  boolean hurriesForWaiters() {
+    return !forWaiters.equals(retrier);
   }
 
   boolean isHeard() {

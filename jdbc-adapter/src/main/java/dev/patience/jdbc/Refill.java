@@ -4,6 +4,7 @@ import dev.patience.DeadlineExceededException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -24,6 +25,13 @@ final class Refill {
   private static final long SLOW_GAP = TimeUnit.SECONDS.toNanos(5);
   /** How long to stay once the pool stops asking, for a late connection or the next caller. */
   private static final long LINGER = TimeUnit.SECONDS.toNanos(5);
+
+  /** A waiter with time left between these two gets a last attempt. */
+  private static final Duration LAST_CHANCE = Duration.ofMillis(125);
+
+  private static final Duration TOO_LATE = Duration.ofMillis(25);
+  /** So that a stream of impatient callers at most doubles the attempts. */
+  private static final long LAST_CHANCE_GAP = TimeUnit.MILLISECONDS.toNanos(500);
 
   private final Pool pool;
   private final Waiters waiters;
@@ -103,10 +111,18 @@ final class Refill {
       boolean due = now - roundStartedAt >= (brisk ? BRISK_GAP : SLOW_GAP);
       boolean same = roundIsFor == demand && roundIsForProbes == waiters.areAllProbes();
       boolean covered = round != null && (same || round.isDone());
-      if (due && !covered && demand.compareTo(Demand.NONE) > 0) {
+      if (due && (!covered || isLastChance(now)) && demand.compareTo(Demand.NONE) > 0) {
         endRound();
         startRound(demand, now);
       }
+    }
+
+    private boolean isLastChance(long now) {
+      Throwable failure = connector.dials.lastFailure();
+      return profile.hurriesForWaiters()
+          && now - roundStartedAt >= LAST_CHANCE_GAP
+          && (failure == null || ConnectFailure.of(failure) != ConnectFailure.CROWDED)
+          && waiters.anyLeavesWithin(TOO_LATE, LAST_CHANCE);
     }
 
     private void noteFailure(CompletableFuture<Connection> failed, Demand demand)

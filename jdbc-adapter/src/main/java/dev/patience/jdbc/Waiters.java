@@ -1,6 +1,7 @@
 package dev.patience.jdbc;
 
 import dev.patience.Deadline;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.checkerframework.checker.nullness.qual.Nullable;
@@ -9,8 +10,8 @@ import org.checkerframework.checker.nullness.qual.Nullable;
 final class Waiters {
   private final Map<Thread, Waiter> byThread = new ConcurrentHashMap<>();
 
-  Waiter enter(Deadline limit, boolean probe) {
-    Waiter waiter = new Waiter(limit, probe);
+  Waiter enter(Deadline callers, Deadline limit) {
+    Waiter waiter = new Waiter(callers, limit);
     byThread.put(Thread.currentThread(), waiter);
     return waiter;
   }
@@ -20,7 +21,14 @@ final class Waiters {
   }
 
   boolean areAllProbes() {
-    return !isEmpty() && byThread.values().stream().allMatch(waiter -> waiter.probe);
+    return !isEmpty() && byThread.values().stream().allMatch(waiter -> waiter.callers.isProbe());
+  }
+
+  /** Returns whether some waiter's time left is in that range. */
+  boolean anyLeavesWithin(Duration least, Duration most) {
+    return byThread.values().stream()
+        .map(waiter -> waiter.callers.remaining())
+        .anyMatch(left -> left.compareTo(least) >= 0 && left.compareTo(most) <= 0);
   }
 
   boolean includeThisThread() {
@@ -48,10 +56,10 @@ final class Waiters {
 
     private final Interrupter interrupter = new Interrupter();
 
-    private final boolean probe;
+    private final Deadline callers;
 
-    private Waiter(Deadline limit, boolean probe) {
-      this.probe = probe;
+    private Waiter(Deadline callers, Deadline limit) {
+      this.callers = callers;
       this.limit = limit;
     }
 
