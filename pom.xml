@@ -265,6 +265,16 @@
         <version>4.6.3</version>
       </dependency>
       <dependency>
+        <groupId>io.github.resilience4j</groupId>
+        <artifactId>resilience4j-bulkhead</artifactId>
+        <version>${resilience4j.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.springframework.retry</groupId>
+        <artifactId>spring-retry</artifactId>
+        <version>1.3.3</version>
+      </dependency>
+      <dependency>
         <groupId>dev.failsafe</groupId>
         <artifactId>failsafe</artifactId>
         <version>3.2.4</version>

@@ -1,5 +1,6 @@
 package dev.patience.benchmarks;
 
+import dev.patience.benchmarks.outcomes.Outcomes;
 import dev.patience.benchmarks.report.Report;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,7 +31,8 @@ public final class Benchmarks implements Callable<Integer> {
     FILTERS,
     JDBC,
     HTTP,
-    BOOT
+    BOOT,
+    OUTCOMES
   }
 
   @Parameters(paramLabel = "PART", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
@@ -99,6 +101,9 @@ public final class Benchmarks implements Callable<Integer> {
                         .param("engine", "H2")
                         .param("work", "SELECT_1", "BATCH_1000", "READ_3000", "READ_300000")))
             .writeTo(report, "h2");
+        break;
+      case OUTCOMES:
+        Outcomes.run(report, quick);
         break;
       case BOOT:
         new OverheadTable("Spring Boot", 3)
