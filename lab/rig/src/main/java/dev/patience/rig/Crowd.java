@@ -61,7 +61,7 @@ public final class Crowd implements AutoCloseable {
       while (!isOver()) {
         step.take(random);
       }
-    } catch (Exception | AssertionError e) {
+    } catch (Exception | Error e) {
       failures.add(e);
     }
   }

@@ -128,6 +128,12 @@ public final class FaultProxy implements AutoCloseable {
     links.forEach(Link::dropAnswers);
   }
 
+  /** Resets the existing links and drops their records, which would fill a long run's heap. */
+  public synchronized void forgetLinks() {
+    resetLinks();
+    links.clear();
+  }
+
   /** Every connection so far, in order of arrival. */
   public synchronized List<ProxiedConnection> connections() {
     return links.stream().map(Link::observed).collect(toUnmodifiableList());
