@@ -1,5 +1,7 @@
 package dev.patience;
 
+import java.security.AccessController;
+import java.security.PrivilegedAction;
 import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadFactory;
@@ -27,7 +29,10 @@ public final class Daemons {
     AtomicInteger count = new AtomicInteger();
     return task -> {
       // It inherits neither thread-locals nor a class loader from the caller that needed it first.
-      Thread thread = new Thread(null, task, prefix + count.incrementAndGet(), 0, false);
+      // Unless made privileged, a thread keeps the loader of every class on its maker's stack.
+      PrivilegedAction<Thread> make =
+          () -> new Thread(null, task, prefix + count.incrementAndGet(), 0, false);
+      Thread thread = AccessController.doPrivileged(make);
       thread.setContextClassLoader(Daemons.class.getClassLoader());
       thread.setDaemon(true);
       return thread;
