@@ -17,6 +17,7 @@
     <module>demo</module>
     <module>example</module>
     <module>benchmarks</module>
+    <module>soak</module>
     <module>frameworks</module>
     <module>manual</module>
   </modules>
