@@ -11,9 +11,7 @@ import dev.patience.Listener;
 import dev.patience.http.jdk.DeadlineHttpClient;
 import dev.patience.jdbc.DeadlineDataSource;
 import dev.patience.jdbc.hikari.DeadlineHikari;
-import dev.patience.rig.Database;
 import dev.patience.rig.FaultProxy;
-import dev.patience.rig.H2;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
@@ -39,11 +37,7 @@ class KeepWarmTest {
 
   @Test
   void aDataSourceIsProbedAtOnceAndOnRequest() throws Exception {
-    Database database = H2.shared();
-    HikariConfig config = new HikariConfig();
-    config.setJdbcUrl(database.url(database.port()));
-    config.setUsername(database.user());
-    config.setPassword(database.password());
+    HikariConfig config = H2Pool.config();
 
     DeadlineDataSource db =
         DeadlineHikari.builder(config).keepWarm(Duration.ofMinutes(3)).listener(listener).build();
