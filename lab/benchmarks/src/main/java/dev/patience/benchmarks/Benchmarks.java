@@ -32,7 +32,8 @@ public final class Benchmarks implements Callable<Integer> {
     JDBC,
     HTTP,
     BOOT,
-    OUTCOMES
+    CONNECT_FAULTS,
+    OVERLOAD
   }
 
   @Parameters(paramLabel = "PART", description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
@@ -102,8 +103,11 @@ public final class Benchmarks implements Callable<Integer> {
                         .param("work", "SELECT_1", "BATCH_1000", "READ_3000", "READ_300000")))
             .writeTo(report, "h2");
         break;
-      case OUTCOMES:
-        Outcomes.run(report, quick);
+      case CONNECT_FAULTS:
+        Outcomes.ofConnectFaults(report, quick);
+        break;
+      case OVERLOAD:
+        Outcomes.ofOverload(report, quick);
         break;
       case BOOT:
         new OverheadTable("Spring Boot", 3)

@@ -36,16 +36,26 @@ public final class Outcomes {
     this.quick = quick;
   }
 
-  /** Takes about five minutes. A quick run only shows that it all works. */
-  public static void run(Report report, boolean quick) throws Exception {
+  /** Each scenario takes about three minutes. A quick run only shows that it works. */
+  public static void ofConnectFaults(Report report, boolean quick) throws Exception {
+    try (Postgres database = Postgres.create()) {
+      warmedUp(database, quick).connectFaults(report, database);
+    }
+  }
+
+  /** As {@link #ofConnectFaults}. */
+  public static void ofOverload(Report report, boolean quick) throws Exception {
+    try (Postgres database = Postgres.create()) {
+      warmedUp(database, quick).overload(report);
+    }
+  }
+
+  private static Outcomes warmedUp(Database database, boolean quick) throws Exception {
     Outcomes outcomes =
         new Outcomes(
             List.of(Contender.values()), quick ? FIRST_TUNING_SEED : FIRST_REPORTED_SEED, quick);
-    try (Postgres database = Postgres.create()) {
-      outcomes.warmUp(database);
-      outcomes.connectFaults(report, database);
-    }
-    outcomes.overload(report);
+    outcomes.warmUp(database);
+    return outcomes;
   }
 
   void warmUp(Database database) throws Exception {
