@@ -199,7 +199,7 @@ abstract class BoundedConnection extends BoundedWrapper implements Connection {
           return false; // It may be an outer transaction's, which a rollback would leave in half.
         }
       }
-      return !loan.isLost();
+      return !loan.isLost() && !loan.leftDirty;
     } catch (SQLException | RuntimeException failure) {
       return false;
     }

@@ -29,6 +29,10 @@ enum Effect {
 
   private static final Pattern WRITING = Pattern.compile("(?i)\\b(insert|update|delete|merge)\\b");
 
+  private static final Pattern UNDOING =
+      Pattern.compile(
+          "(?i)\\b(rollback|set_config|pg_advisory_unlock\\w*|release_(all_)?locks?|sp_releaseapplock)\\b");
+
   /** The caller is late already, so longer text is not searched. */
   private static final int LONGEST_SEARCHED = 100_000;
 
@@ -68,6 +72,11 @@ enum Effect {
       default:
         return ANYTHING;
     }
+  }
+
+  /** Returns whether this may undo what earlier SQL did to the session, as a role or a lock. */
+  static boolean mayRestoreSession(String sql) {
+    return of(sql) == ANYTHING || mayHold(UNDOING, sql);
   }
 
   private static boolean mayHold(Pattern pattern, String sql) {

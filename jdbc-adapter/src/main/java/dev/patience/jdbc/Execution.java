@@ -15,6 +15,7 @@ final class Execution {
   private final @Nullable String sql;
   private final @Nullable Effect given;
   private final boolean batch;
+  private final boolean followsOtherSql;
   private boolean autoCommit;
 
   private Execution(
@@ -29,6 +30,7 @@ final class Execution {
     this.sql = sql;
     this.given = given;
     this.batch = batch;
+    this.followsOtherSql = loan.hasSentSql;
   }
 
   static Execution of(Loan loan, Statement statement, @Nullable String sql, boolean batch) {
@@ -122,6 +124,7 @@ final class Execution {
     if (!autoCommit) {
       DeadlineExceededException doom = loan.transaction.doom();
       if (doom != null && !effect().isSingleStep()) {
+        noteUnfinished();
         throw SqlErrors.outOfTime(
             doom,
             "A statement that might commit was not sent to "
@@ -130,6 +133,11 @@ final class Execution {
       }
       loan.transaction.noteWork();
     }
+    loan.hasSentSql |= statement != null;
+  }
+
+  private void noteUnfinished() {
+    loan.leftDirty |= followsOtherSql && sql != null && Effect.mayRestoreSession(sql);
   }
 
   private SQLException cut(boolean aborted, @Nullable Throwable failure) throws SQLException {
@@ -155,6 +163,7 @@ final class Execution {
   }
 
   private SQLException stopped(boolean mayHaveCommitted, String how, @Nullable Throwable failure) {
+    noteUnfinished();
     DeadlineExceededException exceeded = new DeadlineExceededException(deadline, failure);
     if (!autoCommit) {
       loan.transaction.doom(exceeded);

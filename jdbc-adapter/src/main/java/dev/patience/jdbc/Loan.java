@@ -25,6 +25,10 @@ final class Loan {
   final SourceReporter reporter;
   final Transaction transaction = new Transaction();
 
+  boolean hasSentSql;
+  /** Whether we stopped SQL that was to clean the session up, which no pool would notice. */
+  boolean leftDirty;
+
   private Deadline explicit;
   private volatile @Nullable Brake brake;
   private volatile @Nullable Watch running;

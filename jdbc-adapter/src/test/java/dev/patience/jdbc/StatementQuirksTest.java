@@ -1,5 +1,9 @@
 package dev.patience.jdbc;
 
+import org.junit.jupiter.params.provider.ValueSource;
+
+import org.junit.jupiter.params.ParameterizedTest;
+
 import static dev.patience.jdbc.Fixture.execute;
 import static dev.patience.jdbc.Fixture.millis;
 import static dev.patience.jdbc.Fixture.query;
@@ -18,6 +22,70 @@ import org.junit.jupiter.api.Test;
 
 /** What only one driver or pool does. */
 class StatementQuirksTest {
+  @Nested
+  class Postgres extends StatementFixture {
+    Postgres() {
+      super(Server.POSTGRES, Pool.HIKARI);
+    }
+
+    private void refuse(String sql) {
+      assertTimeout(catchThrowable(() -> under(0, () -> execute(connection, sql))));
+    }
+
+    private void borrowAgain() throws SQLException {
+      connection.close();
+      connection = db.getConnection();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rollback", "commit"})
+    void aTransactionInSqlWhoseEndIsRefusedSwallowsNoLaterWrite(String end) throws SQLException {
+      execute(connection, "begin");
+      execute(connection, work.insert(1));
+      refuse(end);
+
+      borrowAgain();
+      execute(connection, work.insert(2));
+
+      assertThat(work.committed()).containsExactly(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"reset app.tenant", "select set_config('app.tenant', '', false)"})
+    void aSettingWhoseResetIsRefusedDoesNotReachTheNextBorrower(String reset) throws SQLException {
+      execute(connection, "set app.tenant = 'first'");
+      refuse(reset);
+
+      borrowAgain();
+
+      assertThat(query(connection, "select current_setting('app.tenant', true)")).isNull();
+    }
+
+    @Test
+    void aLockWhoseReleaseIsRefusedEndsWithTheLoan() throws SQLException {
+      String key = "(hashtext('" + rig.name + "'))";
+      execute(connection, "select pg_advisory_lock" + key);
+      refuse("select pg_advisory_unlock" + key);
+
+      connection.close();
+
+      try (Connection other = rig.database.connect()) {
+        await().until(() -> query(other, "select pg_try_advisory_lock" + key).equals("t"));
+      }
+    }
+
+    @Test
+    void refusingAQueryOrTheFirstStatementCostsNoConnection() throws SQLException {
+      refuse("set app.tenant = 'first'");
+      String session = query(connection, "select pg_backend_pid()");
+      refuse("select 'rollback'");
+
+      borrowAgain();
+
+      assertThat(query(connection, "select pg_backend_pid()")).isEqualTo(session);
+    }
+  }
+
   @Nested
   class MariaDb extends StatementFixture {
     MariaDb() {
