@@ -33,6 +33,8 @@ enum Effect {
       Pattern.compile(
           "(?i)\\b(rollback|set_config|pg_advisory_unlock\\w*|release_(all_)?locks?|sp_releaseapplock)\\b");
 
+  private static final Pattern COMMITTING = Pattern.compile("(?i)(^|;)\\s*+commit\\b|^\\s*+end\\b");
+
   /** The caller is late already, so longer text is not searched. */
   private static final int LONGEST_SEARCHED = 100_000;
 
@@ -77,6 +79,10 @@ enum Effect {
   /** Returns whether this may undo what earlier SQL did to the session, as a role or a lock. */
   static boolean mayRestoreSession(String sql) {
     return of(sql) == ANYTHING || mayHold(UNDOING, sql);
+  }
+
+  static boolean spellsOutCommit(@Nullable String sql) {
+    return sql != null && mayHold(COMMITTING, sql);
   }
 
   private static boolean mayHold(Pattern pattern, String sql) {

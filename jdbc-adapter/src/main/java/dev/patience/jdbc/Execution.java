@@ -149,7 +149,9 @@ final class Execution {
     boolean mayHaveCommitted =
         autoCommit
             ? effect != Effect.NONE && (!answered || batch || !effect.isSingleStep())
-            : effect == Effect.ANYTHING && !batch && loan.brake().commitsAtDdl();
+            : effect == Effect.ANYTHING
+                && !batch
+                && (loan.brake().commitsAtDdl() || Effect.spellsOutCommit(sql));
     return stopped(
         mayHaveCommitted,
         answered ? "was cancelled" : "got no answer, so its connection was closed",

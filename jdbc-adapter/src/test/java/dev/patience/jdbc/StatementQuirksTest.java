@@ -75,6 +75,16 @@ class StatementQuirksTest {
     }
 
     @Test
+    void aScriptThatIsCutAfterItsOwnCommitMayHaveCommitted() throws SQLException {
+      connection.setAutoCommit(false);
+      String script = work.insert(1) + "; commit; " + work.slowQuery();
+
+      assertUnknown(failsAfter(0, () -> execute(connection, script)));
+
+      assertThat(work.committed()).containsExactly(1);
+    }
+
+    @Test
     void refusingAQueryOrTheFirstStatementCostsNoConnection() throws SQLException {
       refuse("set app.tenant = 'first'");
       String session = query(connection, "select pg_backend_pid()");
