@@ -16,6 +16,7 @@ final class HikariFeeder implements DataSource, Refill.Pool {
   final Profile profile;
   final Connector connector;
   final Waiters waiters = new Waiters();
+  final HikariStarter starter;
 
   private final HikariDataSource pool;
   private final HikariDialer dialer;
@@ -24,6 +25,7 @@ final class HikariFeeder implements DataSource, Refill.Pool {
   private HikariFeeder(HikariDataSource pool, @Nullable DataSource supplied, Profile profile) {
     this.pool = pool;
     this.profile = profile;
+    this.starter = new HikariStarter(pool, profile.name);
     this.connector = new Connector(profile.name, CallRules.<Connection>defaults().inBackground());
     this.dialer = new HikariDialer(pool, supplied);
     this.refill = new Refill(this, waiters, profile, connector, dialer);
@@ -66,8 +68,13 @@ final class HikariFeeder implements DataSource, Refill.Pool {
 
   @Override
   public Connection getConnection() throws SQLException {
-    Connection physical = refill.next();
-    return new HikariValidationProxy(physical, dialer.dialect(), waiters, this::evictAll);
+    try {
+      return new HikariValidationProxy(refill.next(), dialer.dialect(), waiters, this::evictAll);
+    } finally {
+      if (pool.isClosed()) {
+        starter.endFirstBorrow();
+      }
+    }
   }
 
   /** The dialer reads the pool's credentials itself, at each attempt. */

@@ -28,14 +28,14 @@ final class HikariSource implements ConnectionSource {
 
   private final HikariDataSource dataSource;
   private final HikariFeeder feeder;
-  private final HikariStarter starter;
+
   /** It only reports: the retries happen under the pool. */
   private final Retrier once;
 
   private HikariSource(HikariDataSource dataSource, HikariFeeder feeder) {
     this.dataSource = dataSource;
     this.feeder = feeder;
-    this.starter = new HikariStarter(dataSource, feeder.profile.name);
+
     this.once = feeder.profile.once().standingInFor(feeder.profile.retrier);
   }
 
@@ -85,7 +85,10 @@ final class HikariSource implements ConnectionSource {
   }
 
   private Connection borrow(Deadline deadline) throws SQLException {
-    HikariPool pool = starter.await(deadline);
+    HikariPool pool = feeder.starter.await(deadline);
+    if (dataSource.isClosed()) {
+      return dataSource.getConnection(); // It refuses, where the pool itself would only wait.
+    }
     Waiter waiter = feeder.waiters.enter(deadline, feeder.profile.startLimit());
     try (waiter) {
       return waitFor(pool, deadline, waiter.limit);

@@ -62,7 +62,7 @@ final class HikariStarter {
           new FutureTask<>(
               () -> {
                 Thread.currentThread().setContextClassLoader(loader);
-                dataSource.getConnection().close();
+                borrowOnce();
                 return null;
               });
       firstBorrow = borrow;
@@ -77,7 +77,20 @@ final class HikariStarter {
     }
   }
 
-  private synchronized void endFirstBorrow() {
+  private void borrowOnce() throws SQLException, InterruptedException {
+    try {
+      dataSource.getConnection().close();
+    } finally {
+      // Hikari's close takes no lock, and misses a pool that is still being made.
+      HikariPool pool = (HikariPool) dataSource.getHikariPoolMXBean();
+      if (dataSource.isClosed() && pool != null && pool.poolState != HikariPool.POOL_SHUTDOWN) {
+        Thread.interrupted(); // It was meant for the borrow.
+        pool.shutdown();
+      }
+    }
+  }
+
+  synchronized void endFirstBorrow() {
     if (firstBorrow != null) {
       // Hikari starts under this lock, and must not be interrupted before it has left it.
       synchronized (dataSource) {

@@ -14,6 +14,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.metrics.IMetricsTracker;
 import dev.patience.GaveUp;
 import dev.patience.jdbc.hikari.DeadlineHikari;
 import java.sql.Connection;
@@ -24,6 +25,7 @@ import java.sql.SQLTimeoutException;
 import java.sql.SQLTransientConnectionException;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -52,6 +54,30 @@ class HikariTest {
       rig.proxy.killLinks();
 
       assertThat(selectOne(db, 3000)).isLessThan(SLACK.plusSeconds(1));
+    }
+  }
+
+  @Test
+  void aPoolThatIsClosedWhileItStartsIsShutDown() throws Exception {
+    try (Fixture rig = new Fixture(Server.POSTGRES)) {
+      CountDownLatch shutDown = new CountDownLatch(1);
+      HikariDataSource pool = rig.hikari(settings -> {});
+      // Hikari asks for its tracker while it makes the pool, and closes it with the pool.
+      pool.setMetricsTrackerFactory(
+          (name, stats) -> {
+            pool.close();
+            return new IMetricsTracker() {
+              @Override
+              public void close() {
+                shutDown.countDown();
+              }
+            };
+          });
+      DeadlineDataSource db = rig.wrap(pool);
+
+      assertThatThrownBy(() -> selectOne(db, 5000)).hasMessageContaining("has been closed");
+
+      await().until(() -> shutDown.getCount() == 0);
     }
   }
 
