@@ -6,10 +6,14 @@ import java.sql.SQLException;
 import java.util.Properties;
 import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
+import org.apache.commons.dbcp2.PoolableConnectionFactory;
+import org.apache.commons.pool2.impl.GenericObjectPool;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
 /** DBCP2. Its getMaxTotal waits for a lock that the first connect holds, so borrowers read it. */
 final class Dbcp2Pool extends ForeignPool {
+  private static final int PING_SECONDS = 2;
+
   private final BasicDataSource pool;
   /** Negative for no limit. */
   private volatile int size = -1;
@@ -26,7 +30,20 @@ final class Dbcp2Pool extends ForeignPool {
   @Override
   Connection borrow(@Nullable Login login) throws SQLException {
     size = pool.getMaxTotal();
+    if (pool.getValidationQuery() == null && pool.getValidationQueryTimeout() < 0) {
+      boundPings();
+    }
     return super.borrow(login);
+  }
+
+  /** By default a ping waits for ever, and a silently dead connection keeps its place that long. */
+  private void boundPings() throws SQLException {
+    pool.setValidationQueryTimeout(PING_SECONDS);
+    Object started = PrivateFields.read(pool, BasicDataSource.class, "connectionPool");
+    if (started != null) { // It has read the setting already.
+      ((PoolableConnectionFactory) ((GenericObjectPool<?>) started).getFactory())
+          .setValidationQueryTimeout(PING_SECONDS);
+    }
   }
 
   @Override

@@ -38,6 +38,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Keep-warm and the one-off health check, on PostgreSQL. */
 class KeepWarmTest {
@@ -208,10 +209,13 @@ class KeepWarmTest {
     selectOne(db, 5000);
   }
 
-  @Test
-  void dbcp2WithAValidationTimeoutLosesNoPlaceToADeadConnection() throws SQLException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void dbcp2LosesNoPlaceToADeadConnection(boolean startedBefore) throws SQLException {
     BasicDataSource pool = (BasicDataSource) rig.bare(Pool.DBCP2, 1);
-    pool.setValidationQueryTimeout(1);
+    if (startedBefore) {
+      pool.start();
+    }
     DeadlineDataSource db = rig.wrap(pool);
     selectOne(db, 30_000);
     rig.proxy.killLinks();
