@@ -1,6 +1,7 @@
 package dev.patience.jdbc;
 
 import com.mysql.cj.NativeSession;
+import com.mysql.cj.conf.HostInfo;
 import com.mysql.cj.jdbc.ConnectionImpl;
 import com.mysql.cj.jdbc.JdbcConnection;
 import com.mysql.cj.jdbc.result.ResultSetImpl;
@@ -10,11 +11,15 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
 /** MySQL's driver. */
 final class MySqlBrake extends Brake {
+  private static final String KILL_TIMEOUT_MILLIS = "2000";
+
   /** Read beforehand, since a connection to several hosts is locked while it runs a statement. */
   private final NativeSession session;
 
@@ -37,10 +42,24 @@ final class MySqlBrake extends Brake {
   }
 
   private void kill(String command) throws SQLException {
-    try (Connection side = ConnectionImpl.getInstance(session.getHostInfo());
+    try (Connection side = ConnectionImpl.getInstance(withTimeouts(session.getHostInfo()));
         Statement statement = side.createStatement()) {
       statement.execute(command + session.getThreadId());
     }
+  }
+
+  /** By default the driver has none, and a silent server would keep the thread and the socket. */
+  private static HostInfo withTimeouts(HostInfo host) {
+    Map<String, String> settings = new HashMap<>(host.getHostProperties());
+    settings.put("connectTimeout", KILL_TIMEOUT_MILLIS);
+    settings.put("socketTimeout", KILL_TIMEOUT_MILLIS);
+    return new HostInfo(
+        host::getDatabaseUrl,
+        host.getHost(),
+        host.getPort(),
+        host.getUser(),
+        host.getPassword(),
+        settings);
   }
 
   @Override

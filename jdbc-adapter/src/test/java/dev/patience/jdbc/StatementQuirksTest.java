@@ -1,9 +1,5 @@
 package dev.patience.jdbc;
 
-import org.junit.jupiter.params.provider.ValueSource;
-
-import org.junit.jupiter.params.ParameterizedTest;
-
 import static dev.patience.jdbc.Fixture.execute;
 import static dev.patience.jdbc.Fixture.millis;
 import static dev.patience.jdbc.Fixture.query;
@@ -19,6 +15,8 @@ import java.sql.Statement;
 import org.apache.tomcat.jdbc.pool.DataSource;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only one driver or pool does. */
 class StatementQuirksTest {
@@ -167,6 +165,22 @@ class StatementQuirksTest {
       connection.commit();
 
       assertThat(work.committed()).containsExactly(1);
+    }
+  }
+
+  @Nested
+  class MySql extends StatementFixture {
+    MySql() {
+      super(Server.MYSQL, Pool.DBCP2);
+    }
+
+    @Test
+    void aCancelThatGetsNoAnswerGivesUpItsSocket() {
+      rig.proxy.silent();
+
+      assertUnknown(failsAfter(GRACE, () -> query(connection, server.sleep(5))));
+
+      await().until(() -> rig.proxy.connections().size() > 1 && rig.proxy.openConnections() == 0);
     }
   }
 
