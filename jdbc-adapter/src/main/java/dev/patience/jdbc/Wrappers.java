@@ -8,7 +8,11 @@ final class Wrappers {
   private Wrappers() {}
 
   static <T> T unwrap(Wrapper wrapped, Class<T> type) throws SQLException {
-    return type.isInstance(wrapped) ? type.cast(wrapped) : wrapped.unwrap(type);
+    T found = type.isInstance(wrapped) ? type.cast(wrapped) : wrapped.unwrap(type);
+    if (found == null) { // Tomcat's pool answers so, where JDBC asks for an exception.
+      throw new SQLException(wrapped.getClass().getName() + " wraps no " + type.getName());
+    }
+    return found;
   }
 
   static boolean leadsTo(Wrapper wrapped, Class<?> type) throws SQLException {

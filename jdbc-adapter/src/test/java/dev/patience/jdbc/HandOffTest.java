@@ -15,6 +15,7 @@ import dev.patience.rig.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
+import java.sql.Wrapper;
 import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
 import org.junit.jupiter.api.AfterEach;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.postgresql.PGConnection;
 
 /** The pools that make their own connections, and what cannot be cured in them. */
 class HandOffTest {
@@ -58,6 +60,26 @@ class HandOffTest {
         .matches(failure -> GaveUp.find(failure).isPresent());
     assertEndedAt(start, 1000);
     assertThat(rig.proxy.openConnections()).isPositive();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void unwrapSucceedsExactlyWhereIsWrapperForSaysSo(Pool pool) throws SQLException {
+    DataSource bare = rig.bare(pool);
+    DeadlineDataSource db = rig.wrap(bare);
+    try (Connection connection = db.getConnection()) {
+      assertUnwrapsTo(db, DataSource.class, DeadlineDataSource.class, bare.getClass());
+      assertUnwrapsTo(connection, Connection.class, PGConnection.class);
+    }
+  }
+
+  private static void assertUnwrapsTo(Wrapper wrapper, Class<?>... types) throws SQLException {
+    for (Class<?> type : types) {
+      assertThat(wrapper.isWrapperFor(type)).isTrue();
+      assertThat((Object) wrapper.unwrap(type)).isInstanceOf(type);
+    }
+    assertThat(wrapper.isWrapperFor(Runnable.class)).isFalse();
+    assertThatThrownBy(() -> wrapper.unwrap(Runnable.class)).isInstanceOf(SQLException.class);
   }
 
   @ParameterizedTest
