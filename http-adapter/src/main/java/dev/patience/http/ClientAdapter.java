@@ -97,7 +97,8 @@ public abstract class ClientAdapter<R> {
     return false;
   }
 
-  private static boolean isIdempotent(String method, Function<String, Optional<String>> headers) {
+  /** Returns whether a request may be sent again once it has left. */
+  public static boolean isIdempotent(String method, Function<String, Optional<String>> headers) {
     switch (method.toUpperCase(Locale.ROOT)) {
       case "GET":
       case "HEAD":

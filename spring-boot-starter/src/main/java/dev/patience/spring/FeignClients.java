@@ -1,15 +1,18 @@
 package dev.patience.spring;
 
 import dev.patience.Deadline;
+import dev.patience.http.ClientAdapter;
 import dev.patience.http.ClientCall;
 import feign.Client;
 import feign.Feign;
+import feign.Request;
 import feign.RetryableException;
 import feign.Retryer;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URL;
+import java.util.List;
 import javax.net.ssl.HostnameVerifier;
 import javax.net.ssl.SSLSocketFactory;
 import org.checkerframework.checker.nullness.qual.Nullable;
@@ -115,10 +118,18 @@ final class FeignClients implements FeignBuilderCustomizer, Ordered {
     public void continueOrPropagate(RetryableException failure) {
       if (failure.getCause() instanceof IOException
           || ClientCall.isTransient(failure.status())
+          || (failure.status() >= 500 && !isIdempotent(failure.request()))
           || Deadline.current().isExpired()) {
         throw failure;
       }
       users.continueOrPropagate(failure);
+    }
+
+    /** A request's headers ignore case. */
+    private static boolean isIdempotent(Request request) {
+      return ClientAdapter.isIdempotent(
+          request.httpMethod().name(),
+          name -> request.headers().getOrDefault(name, List.of()).stream().findFirst());
     }
 
     @Override

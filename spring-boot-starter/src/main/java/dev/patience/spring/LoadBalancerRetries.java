@@ -2,11 +2,16 @@ package dev.patience.spring;
 
 import dev.patience.Deadline;
 import dev.patience.OutcomeUnknown;
+import dev.patience.http.ClientAdapter;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import org.checkerframework.checker.nullness.qual.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.cloud.client.loadbalancer.LoadBalancedRetryContext;
 import org.springframework.cloud.client.loadbalancer.LoadBalancedRetryFactory;
 import org.springframework.cloud.client.loadbalancer.LoadBalancedRetryPolicy;
+import org.springframework.cloud.client.loadbalancer.RetryableStatusCodeException;
+import org.springframework.http.HttpRequest;
 
 /**
  * Lets Spring Cloud's load balancer go on to another instance, but not with a request that may have
@@ -41,10 +46,22 @@ final class LoadBalancerRetries implements BeanPostProcessor {
         policy,
         "canRetryNextServer",
         call -> {
-          Throwable last = ((LoadBalancedRetryContext) call.getArguments()[0]).getLastThrowable();
-          boolean stop =
-              last != null && (OutcomeUnknown.isMarked(last) || Deadline.current().isExpired());
-          return stop ? false : call.proceed();
+          LoadBalancedRetryContext context = (LoadBalancedRetryContext) call.getArguments()[0];
+          return mustStop(context.getRequest(), context.getLastThrowable())
+              ? false
+              : call.proceed();
         });
+  }
+
+  private static boolean mustStop(HttpRequest request, @Nullable Throwable last) {
+    if (last instanceof RetryableStatusCodeException && !isIdempotent(request)) {
+      return true;
+    }
+    return last != null && (OutcomeUnknown.isMarked(last) || Deadline.current().isExpired());
+  }
+
+  private static boolean isIdempotent(HttpRequest request) {
+    return ClientAdapter.isIdempotent(
+        request.getMethodValue(), name -> Optional.ofNullable(request.getHeaders().getFirst(name)));
   }
 }

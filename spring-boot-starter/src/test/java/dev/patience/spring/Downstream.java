@@ -86,6 +86,10 @@ final class Downstream implements AutoCloseable {
         exchange.getResponseHeaders().add("Retry-After", "0");
         send(exchange, 503, "busy");
         break;
+      case "/broken":
+        exchange.getResponseHeaders().add("Retry-After", "0");
+        send(exchange, 500, "broken");
+        break;
       case "/blip":
         send(exchange, requests.size() == 1 ? 503 : 200, "ok");
         break;

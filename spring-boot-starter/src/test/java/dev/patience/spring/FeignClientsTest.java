@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.patience.OutcomeUnknown;
 import dev.patience.http.ClientPolicy;
 import feign.Client;
+import feign.RequestInterceptor;
 import java.io.IOException;
 import java.net.Proxy;
 import java.util.List;
@@ -13,6 +14,8 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.cloud.client.DefaultServiceInstance;
 import org.springframework.cloud.client.discovery.DiscoveryClient;
@@ -39,6 +42,18 @@ class FeignClientsTest {
         .run(
             context ->
                 assertThat(APP.client(context, server.url("")).get("login")).isEqualTo("ok"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Other, 1", "idempotency-key, 5"})
+  void theUsersRetryerResendsAPostAfterAServerErrorOnlyWithAKey(String header, int arrivals) {
+    APP.runner()
+        .withBean(RequestInterceptor.class, () -> request -> request.header(header, "7"))
+        .run(
+            context ->
+                assertThatThrownBy(() -> APP.client(context, server.url("")).post("broken", "a"))
+                    .hasMessageContaining("500"));
+    assertThat(server.requests).hasSize(arrivals);
   }
 
   @Test
@@ -85,7 +100,9 @@ class FeignClientsTest {
                   LoadBalancerAutoConfiguration.class,
                   BlockingLoadBalancerClientAutoConfiguration.class,
                   FeignLoadBalancerAutoConfiguration.class))
-          .withPropertyValues("spring.cloud.loadbalancer.retry.retry-on-all-operations=true")
+          .withPropertyValues(
+              "spring.cloud.loadbalancer.retry.retry-on-all-operations=true",
+              "spring.cloud.loadbalancer.retry.retryable-status-codes=503")
           .withBean(DiscoveryClient.class, () -> new SimpleDiscoveryClient(instances))
           .withBean(ClientPolicy.class, ClientApp::quickRetries)
           .run(
@@ -94,6 +111,8 @@ class FeignClientsTest {
                 assertThatThrownBy(() -> api.post("drop", "order"))
                     .matches(OutcomeUnknown::isMarked);
                 assertThat(server.requests.size() + second.requests.size()).isOne();
+                assertThatThrownBy(() -> api.post("busy", "order")).hasMessageContaining("503");
+                assertThat(server.requests.size() + second.requests.size()).isEqualTo(2);
                 assertThatThrownBy(() -> api.get("drop")).hasCauseInstanceOf(IOException.class);
                 assertThat(server.requests).contains("GET /drop");
                 assertThat(second.requests).contains("GET /drop");
