@@ -17,4 +17,10 @@ public interface Attempt {
    * it runs promptly. It never runs for an attempt that ended by itself first.
    */
   void onTimeout(Runnable cancel);
+
+  /**
+   * For adapters: says that a blocking attempt has its answer, though the operation goes on, as to
+   * read a body. Nothing stops the attempt from now on, and its success counts from this moment.
+   */
+  default void answered() {}
 }

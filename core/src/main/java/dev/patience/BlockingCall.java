@@ -39,7 +39,7 @@ final class BlockingCall {
         now = clock.nanoTime();
         setback =
             failure == null
-                ? call.returned(attempt, result, now)
+                ? call.returned(attempt, result, attempt.answeredOr(now))
                 : call.failed(attempt, failure, interruptedByUs, now);
         if (setback == null) {
           callerGetsResult = true;
@@ -104,6 +104,8 @@ final class BlockingCall {
     /** The thread to interrupt. Once stopped, it is null unless the interrupt flag is ours. */
     private @Nullable Thread toInterrupt;
 
+    private volatile @Nullable Long answeredAt;
+
     Try(Call<?> call, long now) {
       super(
           call.nextAttemptNumber(),
@@ -125,6 +127,18 @@ final class BlockingCall {
       } else {
         toInterrupt = null;
       }
+    }
+
+    @Override
+    public void answered() {
+      if (end()) {
+        answeredAt = deadline().clock.nanoTime();
+      }
+    }
+
+    long answeredOr(long now) {
+      Long at = answeredAt;
+      return at == null ? now : at;
     }
 
     /** Ends the attempt and takes back our interrupt. Returns whether there was one. */

@@ -46,6 +46,11 @@ public final class ClientAttempt {
     attempt.onTimeout(cancel);
   }
 
+  /** For a client that returns only after the body: the headers of the final response are here. */
+  public void answered() {
+    attempt.answered();
+  }
+
   /**
    * Sets the deadline header if this host gets one, or removes a stale one if there is no deadline.
    */

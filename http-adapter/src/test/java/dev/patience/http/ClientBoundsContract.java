@@ -262,10 +262,12 @@ abstract class ClientBoundsContract extends ClientFixture {
 
           @Override
           public void cancelled(String name, Work work) {
-            // The attempt of the JDK's send spans the body, and is cancelled with it.
-            if (work == Work.BODY) {
-              heard.add(name + " " + work);
-            }
+            heard.add(name + " " + work);
+          }
+
+          @Override
+          public void lateResult(String name) {
+            heard.add(name + " late");
           }
         };
     setup.policy = setup.policy.listener(listener);

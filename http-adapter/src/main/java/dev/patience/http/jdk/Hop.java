@@ -132,6 +132,7 @@ final class Hop<T> implements BodyHandler<T> {
       superseded.discard();
     }
     if (deliver) {
+      attempt.answered();
       deliver(arrived, info);
     } else if (!mayNotStand) {
       answered.complete(null);
