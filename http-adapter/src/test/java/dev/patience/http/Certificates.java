@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.security.KeyStore;
 import java.util.ArrayList;
 import java.util.List;
+import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 
@@ -26,9 +27,12 @@ public final class Certificates {
       command.addAll(List.of("-storepass", PASSWORD, "-keystore", STORE.toString()));
       assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
       TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
-      trust.init(KeyStore.getInstance(STORE.toFile(), PASSWORD.toCharArray()));
+      KeyStore store = KeyStore.getInstance(STORE.toFile(), PASSWORD.toCharArray());
+      trust.init(store);
+      KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
+      keys.init(store, PASSWORD.toCharArray());
       SSLContext context = SSLContext.getInstance("TLS");
-      context.init(null, trust.getTrustManagers(), null);
+      context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
       return context;
     } catch (Exception e) {
       throw new IllegalStateException(e);

@@ -121,16 +121,22 @@ abstract class ClientBoundsContract extends ClientFixture {
     server.awaitAllClosed();
   }
 
-  @Test
-  void aBlockedWriteEndsAtTheDeadline() throws Exception {
+  @ParameterizedTest
+  @ValueSource(strings = {"http", "https"})
+  void aBlockedWriteEndsAtTheDeadline(String scheme) throws Exception {
+    setup.tls = Certificates.TRUSTING;
     CountDownLatch callerLeft = new CountDownLatch(1);
     RawServer server =
-        serve(
-            request -> {
-              callerLeft.await();
-              request.peer.hang();
-            });
-    Throwable failure = assertRunsOut(post(server.url()).body(1L << 40, () -> zeros(1L << 40)));
+        closedAfterwards(
+            RawServer.onConnection(
+                peer -> {
+                  RawServer.Request request =
+                      (scheme.equals("https") ? peer.secured() : peer).next();
+                  callerLeft.await();
+                  request.peer.hang();
+                }));
+    String url = scheme + "://127.0.0.1:" + server.port();
+    Throwable failure = assertRunsOut(post(url).body(1L << 40, () -> zeros(1L << 40)));
     assertThat(OutcomeUnknown.isMarked(failure)).isTrue();
     callerLeft.countDown();
     server.awaitAllClosed();

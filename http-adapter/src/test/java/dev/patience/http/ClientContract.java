@@ -6,10 +6,12 @@ import static com.github.tomakehurst.wiremock.client.WireMock.urlEqualTo;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.patience.Deadline;
 import dev.patience.GaveUp;
+import dev.patience.OutcomeUnknown;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetSocketAddress;
@@ -115,6 +117,22 @@ public abstract class ClientContract extends ClientRetriesContract {
     assertThat(other.requests())
         .extracting(seen -> seen.header("Authorization"))
         .containsOnlyNulls();
+  }
+
+  @Test
+  void aPostThroughATunnelCarriesTheHeaderAndArrivesOnce() throws Exception {
+    RawServer proxy =
+        serve(
+            connect -> {
+              connect.peer.write("HTTP/1.1 200 OK\r\n\r\n");
+              connect.peer.secured().next().drop();
+            });
+    setup.proxy = new InetSocketAddress("127.0.0.1", proxy.port());
+    setup.tls = Certificates.TRUSTING;
+    client();
+    assertThatThrownBy(() -> send(post(httpsUrl()))).matches(OutcomeUnknown::isMarked);
+    assertThat(proxy.requests()).extracting(seen -> seen.method).containsExactly("CONNECT", "POST");
+    assertThat(proxy.requests().get(1).header(HEADER)).isNotNull();
   }
 
   @Test

@@ -132,6 +132,11 @@ public final class RawServer implements AutoCloseable {
       return request;
     }
 
+    /** Goes on in TLS, as the server. */
+    public Peer secured() throws IOException {
+      return new Peer(Certificates.TRUSTING.getSocketFactory().createSocket(socket, null, true));
+    }
+
     public void write(String text) throws IOException {
       socket.getOutputStream().write(text.getBytes(StandardCharsets.ISO_8859_1));
     }
