@@ -21,6 +21,7 @@ abstract class HikariValidation extends BoundedWrapper implements Connection {
   private final Dialect dialect;
   private final Waiters waiters;
   private final Runnable evictAll;
+  private final long connectingThread = Thread.currentThread().getId();
 
   // Hikari hands a connection to one thread at a time.
   private boolean validating;
@@ -52,6 +53,21 @@ abstract class HikariValidation extends BoundedWrapper implements Connection {
     return validating
         ? dialect.isValidWithinReadTimeout(delegate, seconds)
         : delegate.isValid(seconds);
+  }
+
+  /**
+   * Hikari asks this of its first connection only. If that fails with a state 08, it goes on
+   * without an answer, and can never set up a connection again. Any other state makes it ask anew.
+   */
+  @Override
+  public int getTransactionIsolation() throws SQLException {
+    try {
+      return delegate.getTransactionIsolation();
+    } catch (SQLException failure) {
+      throw Thread.currentThread().getId() == connectingThread
+          ? new SQLException("The connection failed while the pool set it up", "HY000", failure)
+          : failure;
+    }
   }
 
   private void beginValidation(int usersMillis) throws SQLException {

@@ -17,6 +17,9 @@ import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.metrics.IMetricsTracker;
 import dev.patience.GaveUp;
 import dev.patience.jdbc.hikari.DeadlineHikari;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -29,6 +32,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicBoolean;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -78,6 +82,39 @@ class HikariTest {
       assertThatThrownBy(() -> selectOne(db, 5000)).hasMessageContaining("has been closed");
 
       await().until(() -> shutDown.getCount() == 0);
+    }
+  }
+
+  @Test
+  void aPoolWhoseFirstConnectionDiesWhileItIsSetUpRecovers() throws SQLException {
+    AtomicBoolean first = new AtomicBoolean(true);
+    PGSimpleDataSource dying =
+        new PGSimpleDataSource() {
+          @Override
+          public Connection getConnection(String user, String password) throws SQLException {
+            Connection real = super.getConnection(user, password);
+            InvocationHandler handler =
+                (proxy, method, arguments) -> {
+                  if (method.getName().equals("isValid") && first.getAndSet(false)) {
+                    real.close(); // As the driver does when Hikari's first ping times out.
+                  }
+                  try {
+                    return method.invoke(real, arguments);
+                  } catch (InvocationTargetException failed) {
+                    throw failed.getCause();
+                  }
+                };
+            return (Connection)
+                Proxy.newProxyInstance(
+                    getClass().getClassLoader(), new Class<?>[] {Connection.class}, handler);
+          }
+        };
+    try (Fixture rig = new Fixture(Server.POSTGRES)) {
+      dying.setUrl(rig.url());
+
+      selectOne(rig.wrap(rig.hikari(pool -> pool.setDataSource(dying))), 10_000);
+
+      assertThat(first).isFalse();
     }
   }
 
