@@ -173,13 +173,18 @@ abstract class BoundedConnection extends BoundedWrapper implements Connection {
       target.close();
       return;
     }
-    if (loan.stopRunningCall() || isReading() || !leaveNothingBehind()) {
+    if (loan.stopRunningCall() || isReading() || loan.isDead() || !leaveNothingBehind()) {
       loan.discard();
     } else if (settingsChanged || !loan.lender.isKnownPool()) {
       giveBack();
     } else {
       target.close();
     }
+  }
+
+  @Override
+  public boolean isClosed() throws SQLException {
+    return loan.isLost() || loan.isDead() || target.isClosed();
   }
 
   private boolean isReading() {

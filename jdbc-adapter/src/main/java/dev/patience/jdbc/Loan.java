@@ -69,6 +69,12 @@ final class Loan {
     return lost;
   }
 
+  /** Asks the driver, since a pool that finds a connection dead may connect on this thread. */
+  boolean isDead() throws SQLException {
+    Brake driver = brake;
+    return driver != null && driver.physical.isClosed();
+  }
+
   /** Stops a call that another thread is in. Returns whether there was one. */
   boolean stopRunningCall() {
     Watch watch = running;
@@ -107,7 +113,7 @@ final class Loan {
     if (cut && watch.cancels() > 0) {
       reporter.cancelled(Work.STATEMENT);
     }
-    if (cut && (watch.aborted() || pooled.isClosed())) {
+    if (cut && (watch.aborted() || isDead() || pooled.isClosed())) {
       discard();
     } else if (cut) {
       unfenced = new ArrayList<>(unfenced);
@@ -208,8 +214,16 @@ final class Loan {
     }
     lost = true;
     Watch.quietly(() -> brake().sever());
-    Watch.quietly(() -> lender.evict(pooled));
-    Watch.quietly(pooled::close);
+    Runnable eviction =
+        () -> {
+          Watch.quietly(() -> lender.evict(pooled));
+          Watch.quietly(pooled::close);
+        };
+    if (lender.isKnownPool()) {
+      Evictions.run(eviction);
+    } else {
+      eviction.run(); // An unknown pool may keep its loans in thread-locals.
+    }
     reporter.cancelled(Work.CONNECTION);
   }
 

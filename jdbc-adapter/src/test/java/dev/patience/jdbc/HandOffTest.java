@@ -7,9 +7,11 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
+import dev.patience.Deadline;
 import dev.patience.GaveUp;
 import dev.patience.rig.Threads;
 import java.sql.Connection;
@@ -23,6 +25,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 
 /** The pools that make their own connections, and what cannot be cured in them. */
@@ -246,5 +249,35 @@ class HandOffTest {
       ((org.apache.tomcat.jdbc.pool.DataSource) pool).setMaxWait(millis);
     }
     return pool;
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void givingDbcp2ADeadConnectionDoesNotWaitForItsReplacement(boolean silently) throws Exception {
+    try (Fixture outage = new Fixture(Server.POSTGRES)) {
+      BasicDataSource pool = (BasicDataSource) outage.bare(Pool.DBCP2, 1);
+      DeadlineDataSource db = outage.wrap(pool);
+      Connection connection = db.getConnection();
+      Thread waiter = new Thread(() -> catchThrowable(pool::getConnection));
+      waiter.start();
+      await().until(() -> waiter.getState() == Thread.State.WAITING);
+      outage.proxy.silent();
+      if (silently) {
+        outage.proxy.killLinks();
+      } else {
+        outage.proxy.resetLinks();
+      }
+
+      long start = System.nanoTime();
+      try (Deadline.Scope scope = Fixture.millis(300).attach();
+          connection) {
+        assertThat(catchThrowable(() -> Fixture.execute(connection, "select 1")))
+            .isInstanceOf(SQLException.class);
+        assertThat(connection.isClosed()).isTrue();
+      }
+
+      assertThat(Fixture.since(start)).isLessThan(Fixture.SLACK.plusMillis(550));
+      waiter.interrupt();
+    }
   }
 }
