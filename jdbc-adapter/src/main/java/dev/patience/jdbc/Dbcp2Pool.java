@@ -10,7 +10,10 @@ import org.apache.commons.dbcp2.PoolableConnectionFactory;
 import org.apache.commons.pool2.impl.GenericObjectPool;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
-/** DBCP2. Its getMaxTotal waits for a lock that the first connect holds, so borrowers read it. */
+/**
+ * DBCP2. Its getMaxTotal waits for a lock that the first connect holds, so borrowers read it. By
+ * itself it forgets a connection that comes back closed.
+ */
 final class Dbcp2Pool extends ForeignPool {
   private static final int PING_SECONDS = 2;
 
@@ -18,13 +21,18 @@ final class Dbcp2Pool extends ForeignPool {
   /** Negative for no limit. */
   private volatile int size = -1;
 
-  private Dbcp2Pool(BasicDataSource pool) {
-    super(pool);
+  private Dbcp2Pool(BasicDataSource pool, String name) {
+    super(pool, name);
     this.pool = pool;
   }
 
-  static ForeignPool around(DataSource target) {
-    return new Dbcp2Pool((BasicDataSource) target);
+  static ForeignPool around(DataSource target, String name) {
+    return new Dbcp2Pool((BasicDataSource) target, name);
+  }
+
+  @Override
+  boolean dropsOpenWork() {
+    return pool.getRollbackOnReturn();
   }
 
   @Override

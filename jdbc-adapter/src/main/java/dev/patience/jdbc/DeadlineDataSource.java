@@ -50,14 +50,17 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable, Budg
       DataSource target, Profile profile, boolean handOff, @Nullable Duration interval) {
     this.target = target;
     this.source = ConnectionSource.of(target, profile, handOff);
-    this.lender = profile.observesOnly ? new Lender(profile.name) : Lender.of(target, profile.name);
+    this.lender =
+        profile.observesOnly
+            ? new Lender(profile.name)
+            : ForeignPool.lenderOf(target, profile.name);
     this.reporter = new SourceReporter(profile);
     this.heard = profile.isHeard();
     ForeignPool pool = source.pool();
     this.probe =
         new HealthProbe(
             () -> acquire(Deadline.none(), null),
-            pool != null ? pool : new ForeignPool(target),
+            pool != null ? pool : new ForeignPool(target, profile.name),
             profile,
             interval);
   }
@@ -162,7 +165,7 @@ public final class DeadlineDataSource implements DataSource, AutoCloseable, Budg
   public void close() throws SQLException {
     keepWarmEvery(null);
     ForeignPool pool = source.pool();
-    (pool != null ? pool : ForeignPool.of(target)).close();
+    (pool != null ? pool : ForeignPool.of(target, lender.name)).close();
   }
 
   /** Counts getting a connection, and its statements, which only a deadline bounds. */

@@ -38,10 +38,10 @@ final class DriverSource implements ConnectionSource {
     try {
       return connecting.get();
     } catch (ExecutionException failed) {
-      Throwable failure = failed.getCause();
+      Throwable failure = SqlErrors.causeOf(failed);
       throw failure instanceof SQLException && !ConnectFailure.of(failure).mayPass()
           ? SqlErrors.cannotConnect(profile.name, failure)
-          : SqlErrors.rethrown(failure == null ? failed : failure);
+          : SqlErrors.rethrown(failure);
     } catch (InterruptedException interrupt) {
       Connector.abandon(connecting, Connector::discard);
       throw SqlErrors.rethrown(interrupt);

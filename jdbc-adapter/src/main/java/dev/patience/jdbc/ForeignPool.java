@@ -6,18 +6,22 @@ import javax.sql.DataSource;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
 /**
- * A DataSource that makes its own connections, where we cannot bound them. Each subclass holds one
- * pool's quirks, and is loaded only when that pool is in use.
+ * A pool as we see it from outside: how to borrow, how full it is, and what it does with a
+ * connection that comes back. Each subclass holds one pool's quirks, and is loaded only when that
+ * pool is in use.
  */
-class ForeignPool {
+class ForeignPool extends Lender {
   static final String HIKARI = "com.zaxxer.hikari.HikariDataSource";
   private static final String DBCP2 = "org.apache.commons.dbcp2.BasicDataSource";
   private static final String TOMCAT = "org.apache.tomcat.jdbc.pool.DataSource";
 
   private final DataSource target;
+  private final boolean known;
 
-  ForeignPool(DataSource target) {
+  ForeignPool(DataSource target, String name) {
+    super(name);
     this.target = target;
+    this.known = isKnown(target);
   }
 
   /** Goes by exact class, since a subclass may route by thread-local. */
@@ -26,21 +30,40 @@ class ForeignPool {
     return name.equals(HIKARI) || name.equals(DBCP2) || name.equals(TOMCAT);
   }
 
-  static ForeignPool of(DataSource target) {
+  /** Returns whom to give this DataSource's connections back to. */
+  static Lender lenderOf(DataSource target, String name) {
+    if (!isKnown(target)) {
+      return new Lender(name);
+    }
+    ForeignPool pool = of(target, name);
+    pool.prepareForCancels();
+    return pool;
+  }
+
+  /** Knows a pool's subclasses too. It changes nothing in the pool. */
+  static ForeignPool of(DataSource target, String name) {
     for (Class<?> type = target.getClass(); type != null; type = type.getSuperclass()) {
       switch (type.getName()) {
         case HIKARI:
-          return StartedHikariPool.around(target);
+          return HikariCpPool.around(target, name);
         case DBCP2:
-          return Dbcp2Pool.around(target);
+          return Dbcp2Pool.around(target, name);
         case TOMCAT:
-          return TomcatPool.around(target);
+          return TomcatPool.around(target, name);
         default:
           break;
       }
     }
-    return new ForeignPool(target);
+    return new ForeignPool(target, name);
   }
+
+  @Override
+  final boolean isKnownPool() {
+    return known;
+  }
+
+  /** Runs once, before the first loan. */
+  void prepareForCancels() {}
 
   /** May block for ever, so it never runs on a caller's thread. */
   Connection borrow(@Nullable Login login) throws SQLException {

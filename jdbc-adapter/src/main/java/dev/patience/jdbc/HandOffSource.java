@@ -31,7 +31,7 @@ final class HandOffSource implements ConnectionSource {
   private final Retrier once;
 
   HandOffSource(DataSource target, Profile profile) {
-    this.pool = ForeignPool.of(target);
+    this.pool = ForeignPool.of(target, profile.name);
     this.profile = profile;
     this.connector = new Connector(profile.name, CallRules.defaults());
     this.once = profile.once();
@@ -57,7 +57,7 @@ final class HandOffSource implements ConnectionSource {
     try {
       return await(borrowing);
     } catch (ExecutionException failed) {
-      throw SqlErrors.rethrown(failed.getCause() == null ? failed : failed.getCause());
+      throw SqlErrors.rethrown(SqlErrors.causeOf(failed));
     } catch (InterruptedException interrupt) {
       Connector.abandon(borrowing, Connector::discard);
       throw SqlErrors.rethrown(interrupt);

@@ -99,8 +99,7 @@ final class HikariFeeder implements DataSource, Refill.Pool {
 
   @Override
   public boolean isEmpty() {
-    HikariPoolMXBean state = pool.getHikariPoolMXBean();
-    return state == null || state.getTotalConnections() == 0;
+    return HikariCpPool.isEmpty(pool);
   }
 
   private void evictAll() {

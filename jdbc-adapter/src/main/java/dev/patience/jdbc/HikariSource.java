@@ -158,6 +158,6 @@ final class HikariSource implements ConnectionSource {
 
   @Override
   public ForeignPool pool() {
-    return StartedHikariPool.around(dataSource);
+    return HikariCpPool.around(dataSource, feeder.profile.name);
   }
 }

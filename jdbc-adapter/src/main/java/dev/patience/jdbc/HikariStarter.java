@@ -72,7 +72,7 @@ final class HikariStarter {
       try {
         borrow.get();
       } catch (ExecutionException | InterruptedException failed) {
-        throw SqlErrors.rethrown(failed.getCause() == null ? failed : failed.getCause());
+        throw SqlErrors.rethrown(SqlErrors.causeOf(failed));
       }
     }
   }

@@ -2,27 +2,13 @@ package dev.patience.jdbc;
 
 import java.sql.Connection;
 import java.sql.SQLException;
-import javax.sql.DataSource;
 
-/** Whoever gets a connection back. This class is for one that we know nothing about. */
+/** Whoever gets a connection back. It is a {@link ForeignPool} where we know its quirks. */
 class Lender {
   final String name;
 
   Lender(String name) {
     this.name = name;
-  }
-
-  static Lender of(DataSource target, String name) {
-    switch (target.getClass().getName()) {
-      case "com.zaxxer.hikari.HikariDataSource":
-        return new HikariLender(target, name);
-      case "org.apache.commons.dbcp2.BasicDataSource":
-        return new DbcpLender(target, name);
-      case "org.apache.tomcat.jdbc.pool.DataSource":
-        return new TomcatLender(target, name);
-      default:
-        return new Lender(name);
-    }
   }
 
   /** Returns whether closing surely ends the loan, and reaches the server only to reset it. */

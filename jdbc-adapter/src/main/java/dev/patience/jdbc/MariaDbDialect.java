@@ -1,7 +1,6 @@
 package dev.patience.jdbc;
 
 import dev.patience.WorstCase;
-import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -45,7 +44,7 @@ final class MariaDbDialect extends Dialect {
               ? login
               : new Login((String) read(own, "user"), (String) read(own, "password"));
       loginTimeout = read(own, "loginTimeout");
-    } catch (ReflectiveOperationException | InaccessibleObjectException onModulePath) {
+    } catch (SQLException | InaccessibleObjectException onModulePath) {
       return Login.connect(own, login);
     }
     if (url == null) {
@@ -82,10 +81,7 @@ final class MariaDbDialect extends Dialect {
         WorstCase.timeout("socketTimeout", users.socketTimeout(), TimeUnit.MILLISECONDS));
   }
 
-  private static @Nullable Object read(DataSource own, String name)
-      throws ReflectiveOperationException {
-    Field field = MariaDbDataSource.class.getDeclaredField(name);
-    field.setAccessible(true);
-    return field.get(own);
+  private static @Nullable Object read(DataSource own, String name) throws SQLException {
+    return PrivateFields.read(own, MariaDbDataSource.class, name);
   }
 }

@@ -130,7 +130,7 @@ final class Refill {
       try {
         failed.join();
       } catch (CompletionException wrapper) {
-        Throwable failure = wrapper.getCause() == null ? wrapper : wrapper.getCause();
+        Throwable failure = SqlErrors.causeOf(wrapper);
         refused =
             !(failure instanceof DeadlineExceededException)
                 && !ConnectFailure.of(failure).mayPass();

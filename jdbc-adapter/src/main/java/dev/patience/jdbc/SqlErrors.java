@@ -76,6 +76,11 @@ final class SqlErrors {
     return code.equals("0") || code.equals(state) ? state : state + "/" + code;
   }
 
+  /** Returns the failure inside a future's wrapper. */
+  static Throwable causeOf(Exception wrapper) {
+    return wrapper.getCause() == null ? wrapper : wrapper.getCause();
+  }
+
   /** Throws an unchecked failure, and returns any other as an SQLException. Keeps an interrupt. */
   static SQLException rethrown(Throwable failure) {
     if (failure instanceof RuntimeException) {

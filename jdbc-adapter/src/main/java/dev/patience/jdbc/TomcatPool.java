@@ -6,6 +6,7 @@ import javax.sql.DataSource;
 import org.apache.tomcat.jdbc.pool.ConnectionPool;
 import org.apache.tomcat.jdbc.pool.DataSourceProxy;
 import org.apache.tomcat.jdbc.pool.PoolConfiguration;
+import org.apache.tomcat.jdbc.pool.PooledConnection;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
 /** Tomcat's pool. The DataSource's getters start it, and so connect: only borrowers touch it. */
@@ -14,13 +15,24 @@ final class TomcatPool extends ForeignPool {
   private volatile @Nullable ConnectionPool started;
   private volatile boolean closed;
 
-  private TomcatPool(DataSource target) {
-    super(target);
+  private TomcatPool(DataSource target, String name) {
+    super(target, name);
     this.dataSource = (DataSourceProxy) target;
   }
 
-  static ForeignPool around(DataSource target) {
-    return new TomcatPool(target);
+  static ForeignPool around(DataSource target, String name) {
+    return new TomcatPool(target, name);
+  }
+
+  @Override
+  boolean dropsOpenWork() {
+    return !dataSource.getCommitOnReturn();
+  }
+
+  /** By default it lends a connection again as it came back, dead or not. */
+  @Override
+  void evict(Connection pooled) throws SQLException {
+    pooled.unwrap(PooledConnection.class).setDiscarded(true);
   }
 
   @Override
