@@ -47,7 +47,7 @@ final class AsyncCall<T> {
   }
 
   CompletableFuture<T> start() {
-    if (call.retrier.overlaps || call.deadline.isExpiredAt(call.startedAt)) {
+    if (call.retrier.policy.overlaps || call.deadline.isExpiredAt(call.startedAt)) {
       handle(() -> begin(call.startedAt), null);
     } else {
       // No other thread knows this call yet, so the usual start needs no lock.
@@ -79,7 +79,7 @@ final class AsyncCall<T> {
     }
     Try attempt = new Try(now);
     running.add(attempt);
-    Runnable planOverlap = call.retrier.overlaps ? planOverlap(now) : NOTHING;
+    Runnable planOverlap = call.retrier.policy.overlaps ? planOverlap(now) : NOTHING;
     return () -> {
       if (attempt.watchUnlessStopped()) {
         attempt.launch();
@@ -153,7 +153,7 @@ final class AsyncCall<T> {
     Decision overlap = null;
     if (!retryIsDecided && (call.isLatest(attempt) || running.isEmpty())) {
       dropNext();
-      boolean overlaps = call.retrier.overlaps && call.rules.mayOverlap.getAsBoolean();
+      boolean overlaps = call.retrier.policy.overlaps && call.rules.mayOverlap.getAsBoolean();
       long waited = overlaps ? now - attempt.startedAt : 0;
       decision = call.commit(setback, call.plan(setback, waited, now), now);
     } else if (planned != null && setback.requestedWait > Math.max(0, planned.when - now)) {

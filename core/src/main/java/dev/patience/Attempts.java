@@ -35,11 +35,8 @@ final class Attempts {
   /** A retrier starts nothing after the deadline, though an attempt may ignore it and run on. */
   WorstCase under(Retrier retrier, WorstCase attempt) {
     Setting cap = Setting.ofDuration("attemptTimeout of " + name, retrier.limits.perAttempt);
-    long room = retrier.minAttemptTime;
-    WorstCase.Timing capped =
-        (start, deadline, changes) ->
-            attempt.timing.end(
-                start, Math.min(deadline, Nanos.sum(start, cap.valueWith(changes))), changes);
+    long room = retrier.limits.minAttemptTime;
+    WorstCase.Timing capped = attempt.timing.cappedBy(cap);
     WorstCase.Timing timing =
         (start, deadline, changes) -> {
           long end = capped.end(Math.min(start, deadline), deadline, changes);

@@ -20,7 +20,7 @@ final class BlockingCall {
       // Most attempts have the caller's own deadline, and can share its scope.
       ScopeStack shared = ScopeStack.holding(attempt.deadline());
       try (Deadline.Scope scope = shared == null ? ScopeStack.push(attempt.deadline()) : null) {
-        if (call.retrier.interrupts) {
+        if (call.retrier.limits.interrupts) {
           attempt.watch();
         }
         result = operation.run(attempt);
@@ -112,7 +112,7 @@ final class BlockingCall {
           call.retrier.limits.forAttempt(call.deadline, now),
           call.deadline,
           now);
-      this.toInterrupt = call.retrier.interrupts ? Thread.currentThread() : null;
+      this.toInterrupt = call.retrier.limits.interrupts ? Thread.currentThread() : null;
     }
 
     @Override

@@ -114,7 +114,7 @@ final class Call<T> {
       return Reason.NOT_RETRYABLE;
     }
     boolean multiplies = !timedOut && history().innerSpentRetries();
-    return multiplies && !retrier.retriesAlreadyRetried ? Reason.ALREADY_RETRIED : null;
+    return multiplies && !retrier.policy.retriesAlreadyRetried ? Reason.ALREADY_RETRIED : null;
   }
 
   private static Throwable asTimeout(RunningAttempt attempt, Throwable thrown) {
@@ -167,7 +167,7 @@ final class Call<T> {
     boolean usable =
         announced >= setback.requestedWait && StopRule.fits(announced, cost, remaining);
     Decision retry =
-        usable && !retrier.overlaps ? new Decision(null, announced, plan.squeezed) : plan;
+        usable && !retrier.policy.overlaps ? new Decision(null, announced, plan.squeezed) : plan;
     retrier.reporter.retrying(attempts + 1, retry.wait);
     return retry;
   }

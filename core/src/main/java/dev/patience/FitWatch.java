@@ -17,7 +17,6 @@ final class FitWatch {
   private final String name;
   private final RetryPolicy policy;
   private final TimeLimits limits;
-  private final boolean overlaps;
 
   // Written under the lock.
   private volatile boolean reported;
@@ -27,19 +26,17 @@ final class FitWatch {
   /** Added up late and on a worker, since that runs the user's interval function. */
   private volatile long chosen = NOT_ADDED_UP;
 
-  private FitWatch(String name, RetryPolicy policy, TimeLimits limits, boolean overlaps) {
+  private FitWatch(String name, RetryPolicy policy, TimeLimits limits) {
     this.name = name;
     this.policy = policy;
     this.limits = limits;
-    this.overlaps = overlaps;
   }
 
   /** Returns null if the user chose no timeout and no wait. */
-  static @Nullable FitWatch of(
-      String name, RetryPolicy policy, TimeLimits limits, boolean overlaps) {
+  static @Nullable FitWatch of(String name, RetryPolicy policy, TimeLimits limits) {
     return policy.hasDefaultWaits() && limits.perAttempt == TimeLimits.NONE
         ? null
-        : new FitWatch(name, policy, limits, overlaps);
+        : new FitWatch(name, policy, limits);
   }
 
   void arrived(Deadline callers, long now) {
@@ -96,7 +93,7 @@ final class FitWatch {
     int retries = waits.endless ? 1 : waits.least.size();
     long sum = timeout;
     for (long wait : waits.least.subList(0, retries)) {
-      sum = Nanos.sum(sum, overlaps ? wait : Nanos.sum(wait, timeout));
+      sum = Nanos.sum(sum, policy.overlaps ? wait : Nanos.sum(wait, timeout));
     }
     return Math.min(sum, limits.perCall);
   }

@@ -22,7 +22,7 @@ final class History {
     this.deadline = call.deadline;
     this.startedAt = call.startedAt;
     this.timeline = new Timeline(startedAt);
-    this.events = new RetryEvents(call.retrier.policy, call.retrier.earlyStops);
+    this.events = new RetryEvents(call.retrier.policy);
   }
 
   void failed(RunningAttempt attempt, Throwable failure, String what, boolean outOfTime, long now) {

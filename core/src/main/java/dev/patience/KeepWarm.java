@@ -209,10 +209,7 @@ public final class KeepWarm implements AutoCloseable {
     private @Nullable BooleanSupplier cold;
 
     private Builder(String name, Check check) {
-      if (Objects.requireNonNull(name, "name").isBlank()) {
-        throw new IllegalArgumentException("name must not be blank");
-      }
-      this.name = name;
+      this.name = Text.checkedName(name);
       this.check = Objects.requireNonNull(check, "check");
     }
 

@@ -3,14 +3,11 @@ package dev.patience;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.timelimiter.TimeLimiter;
 import io.github.resilience4j.timelimiter.TimeLimiterConfig;
-import java.nio.channels.ClosedByInterruptException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
@@ -30,51 +27,39 @@ import org.checkerframework.checker.nullness.qual.Nullable;
 public final class Retrier implements Budgeted {
   final RetryPolicy policy;
   final TimeLimits limits;
-  final boolean interrupts;
-  final boolean overlaps;
-  final boolean retriesAlreadyRetried;
-  final LongAdder earlyStops;
   final CallReporter reporter;
   final Latencies latencies;
   final RetryQuota quota;
-  final long minAttemptTime;
   final @Nullable FitWatch fitWatch;
   private final String name;
 
-  private Retrier(Builder settings, RetryPolicy policy) {
-    this.name = settings.name;
-    this.policy = policy;
-    this.limits = new TimeLimits(name, settings.totalLimit, settings.limiter);
-    this.interrupts = settings.interrupts;
-    this.overlaps = settings.overlaps;
-    this.retriesAlreadyRetried = settings.retriesAlreadyRetried;
-    this.minAttemptTime = settings.minAttemptTime;
-    this.fitWatch = FitWatch.of(name, policy, limits, overlaps);
-    this.earlyStops = new LongAdder();
-    this.reporter = new CallReporter(name, settings.listener);
-    this.latencies = new Latencies();
-    this.quota = new RetryQuota();
-  }
-
   private Retrier(
-      Retrier model,
       String name,
+      RetryPolicy policy,
+      TimeLimits limits,
       CallReporter reporter,
       Latencies latencies,
       RetryQuota quota,
       @Nullable FitWatch fitWatch) {
     this.name = name;
-    this.policy = model.policy;
-    this.limits = model.limits;
-    this.interrupts = model.interrupts;
-    this.overlaps = model.overlaps;
-    this.retriesAlreadyRetried = model.retriesAlreadyRetried;
-    this.minAttemptTime = model.minAttemptTime;
-    this.fitWatch = fitWatch;
-    this.earlyStops = model.earlyStops;
+    this.policy = policy;
+    this.limits = limits;
     this.reporter = reporter;
     this.latencies = latencies;
     this.quota = quota;
+    this.fitWatch = fitWatch;
+  }
+
+  private static Retrier fresh(
+      String name, RetryPolicy policy, TimeLimits limits, Listener listener) {
+    return new Retrier(
+        name,
+        policy,
+        limits,
+        new CallReporter(name, listener),
+        new Latencies(),
+        new RetryQuota(),
+        FitWatch.of(name, policy, limits));
   }
 
   /** Starts from the defaults: 4 attempts, about 0.25, 0.75 and 2.25 s apart. */
@@ -152,12 +137,12 @@ public final class Retrier implements Budgeted {
    */
   public Retrier forTarget(String name) {
     Objects.requireNonNull(name, "name");
-    return new Retrier(this, name, reporter, new Latencies(), new RetryQuota(), fitWatch);
+    return new Retrier(name, policy, limits, reporter, new Latencies(), new RetryQuota(), fitWatch);
   }
 
   /** For adapters: returns this retrier, cost and quota included, with one more listener. */
   public Retrier reportingTo(Listener listener) {
-    return new Retrier(this, name, reporter.and(listener), latencies, quota, fitWatch);
+    return new Retrier(name, policy, limits, reporter.and(listener), latencies, quota, fitWatch);
   }
 
   /**
@@ -166,7 +151,7 @@ public final class Retrier implements Budgeted {
    * callers' deadlines.
    */
   public Retrier standingInFor(Retrier other) {
-    return new Retrier(this, name, reporter, latencies, quota, other.fitWatch);
+    return new Retrier(name, policy, limits, reporter, latencies, quota, other.fitWatch);
   }
 
   /** For adapters: returns all that listen to this retrier, as {@link Listener#all} does. */
@@ -194,7 +179,7 @@ public final class Retrier implements Budgeted {
    * or the quota. The Retry publishes an event for each, but its own four counters miss them.
    */
   public long earlyStops() {
-    return earlyStops.sum();
+    return policy.earlyStops.sum();
   }
 
   /**
@@ -209,7 +194,7 @@ public final class Retrier implements Budgeted {
   }
 
   long attemptCost() {
-    return Math.max(minAttemptTime, latencies.cost());
+    return Math.max(limits.minAttemptTime, latencies.cost());
   }
 
   private <T> Call<T> newCall(Deadline deadline, CallRules<T> rules) {
@@ -222,15 +207,7 @@ public final class Retrier implements Budgeted {
 
   /** Returns the same settings, and nothing that real calls count, learn or spend. */
   private Retrier forProbe() {
-    Builder same = new Builder(name, null);
-    same.totalLimit = limits.perCall;
-    same.limiter =
-        limits.limiter == null ? null : TimeLimiter.of(name, limits.limiter.getTimeLimiterConfig());
-    same.interrupts = interrupts;
-    same.overlaps = overlaps;
-    same.retriesAlreadyRetried = retriesAlreadyRetried;
-    same.minAttemptTime = minAttemptTime;
-    return new Retrier(same, policy.unwatched());
+    return fresh(name, policy.unwatched(), limits.unwatched(name), Listeners.NONE);
   }
 
   /** Blocking work with a result. */
@@ -261,7 +238,7 @@ public final class Retrier implements Budgeted {
     private int maxAttempts = 4;
     private Backoff backoff = Backoff.DEFAULT;
     private long longestWait;
-    private Predicate<Throwable> retryOn = Builder::isRetryableByDefault;
+    private Predicate<Throwable> retryOn = RetryPolicy::isRetryableByDefault;
     private @Nullable TimeLimiter limiter;
     private Listener listener = Listeners.NONE;
     private long totalLimit = TimeLimits.NONE;
@@ -271,10 +248,7 @@ public final class Retrier implements Budgeted {
     private boolean retriesAlreadyRetried;
 
     private Builder(String name, @Nullable Retry usersRetry) {
-      if (Objects.requireNonNull(name, "name").isBlank()) {
-        throw new IllegalArgumentException("name must not be blank");
-      }
-      this.name = name;
+      this.name = Text.checkedName(name);
       this.usersRetry = usersRetry;
     }
 
@@ -373,15 +347,17 @@ public final class Retrier implements Budgeted {
 
     /** Returns a new retrier. */
     public Retrier build() {
-      return new Retrier(this, policy());
+      TimeLimits limits = new TimeLimits(name, totalLimit, limiter, minAttemptTime, interrupts);
+      return fresh(name, policy(), limits, listener);
     }
 
     private RetryPolicy policy() {
       if (usersRetry != null) {
-        return RetryPolicy.of(usersRetry);
+        return new RetryPolicy(usersRetry, null, overlaps, retriesAlreadyRetried);
       }
       Backoff capped = longestWait == 0 ? backoff : backoff.upTo(longestWait);
-      return RetryPolicy.build(name, maxAttempts, capped, retryOn);
+      Retry retry = RetryPolicy.newRetry(name, maxAttempts, capped, retryOn);
+      return new RetryPolicy(retry, capped, overlaps, retriesAlreadyRetried);
     }
 
     private void refuseBesideUsersRetry(String setting) {
@@ -389,19 +365,6 @@ public final class Retrier implements Budgeted {
         throw new IllegalStateException(
             setting + " cannot be set here: the RetryConfig of '" + name + "' decides that");
       }
-    }
-
-    private static boolean isRetryableByDefault(Throwable failure) {
-      // A timeout's cause may be the interrupt or the cancel that we used to end the attempt.
-      return failure instanceof AttemptTimeout
-          || (failure instanceof Exception
-              && Causes.chain(failure).stream().noneMatch(Builder::isInterruptOrCancellation));
-    }
-
-    private static boolean isInterruptOrCancellation(Throwable failure) {
-      return failure instanceof InterruptedException
-          || failure instanceof ClosedByInterruptException
-          || failure instanceof CancellationException;
     }
   }
 }

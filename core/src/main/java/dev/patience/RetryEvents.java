@@ -11,7 +11,6 @@ import io.github.resilience4j.retry.event.RetryOnIgnoredErrorEvent;
 import io.github.resilience4j.retry.event.RetryOnRetryEvent;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.LongAdder;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
 /**
@@ -21,19 +20,17 @@ import org.checkerframework.checker.nullness.qual.Nullable;
  */
 final class RetryEvents {
   private final RetryPolicy policy;
-  private final LongAdder uncountedStops;
   private final Retry.AsyncContext<Object> context;
   private int countedRetries;
 
-  RetryEvents(RetryPolicy policy, LongAdder uncountedStops) {
+  RetryEvents(RetryPolicy policy) {
     this.policy = policy;
-    this.uncountedStops = uncountedStops;
     this.context = policy.retry.asyncContext();
   }
 
   /** Announces a retry that will happen, and returns the wait that was announced. */
   long retrying(int attempt, Throwable failure, long wait) {
-    if (isRejectedResult(failure)) {
+    if (NoFailure.isRejectedResult(failure)) {
       tellResult((NoFailure) failure);
       countedRetries++;
     } else if (policy.retries(failure)) {
@@ -54,7 +51,7 @@ final class RetryEvents {
   @Nullable Throwable gaveUp(int attempts, Throwable failure, Reason reason) {
     boolean contextRanOut =
         reason == Reason.ATTEMPTS_EXHAUSTED && countedRetries + 1 == policy.maxAttempts;
-    if (isRejectedResult(failure) && contextRanOut) {
+    if (NoFailure.isRejectedResult(failure) && contextRanOut) {
       tellResult((NoFailure) failure);
       return tellResultsRanOut();
     }
@@ -64,7 +61,7 @@ final class RetryEvents {
             && !policy.retries(failure))) {
       tellFailure(failure);
     } else {
-      uncountedStops.increment();
+      policy.earlyStops.increment();
       publish(
           reason == Reason.NOT_RETRYABLE
               ? new RetryOnIgnoredErrorEvent(name(), failure)
@@ -107,9 +104,5 @@ final class RetryEvents {
 
   private String name() {
     return policy.retry.getName();
-  }
-
-  private static boolean isRejectedResult(Throwable failure) {
-    return failure instanceof NoFailure && ((NoFailure) failure).rejectedByRetry;
   }
 }

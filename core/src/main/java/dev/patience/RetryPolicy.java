@@ -4,7 +4,10 @@ import dev.patience.Setback.NoFailure;
 import io.github.resilience4j.retry.Retry;
 import io.github.resilience4j.retry.RetryConfig;
 import io.vavr.control.Either;
+import java.nio.channels.ClosedByInterruptException;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import org.checkerframework.checker.nullness.qual.Nullable;
@@ -16,6 +19,13 @@ final class RetryPolicy {
 
   final Retry retry;
   final int maxAttempts;
+
+  // What a RetryConfig has no setting for.
+  final boolean overlaps;
+  final boolean retriesAlreadyRetried;
+
+  /** The calls that the Retry's own counters miss. */
+  final LongAdder earlyStops = new LongAdder();
   /** Null where the Retry is the user's, and its interval function decides. */
   private final @Nullable Backoff backoff;
 
@@ -24,9 +34,12 @@ final class RetryPolicy {
   /** A context that never saw a failure has no state, so first-try successes share one. */
   private final Retry.AsyncContext<Object> firstTry;
 
-  private RetryPolicy(Retry retry, @Nullable Backoff backoff) {
+  RetryPolicy(
+      Retry retry, @Nullable Backoff backoff, boolean overlaps, boolean retriesAlreadyRetried) {
     this.retry = retry;
     this.backoff = backoff;
+    this.overlaps = overlaps;
+    this.retriesAlreadyRetried = retriesAlreadyRetried;
     this.config = retry.getRetryConfig();
     this.maxAttempts = config.getMaxAttempts();
     this.rejectsResult = config.getResultPredicate();
@@ -34,10 +47,10 @@ final class RetryPolicy {
   }
 
   static RetryPolicy of(Retry usersOwn) {
-    return new RetryPolicy(usersOwn, null);
+    return new RetryPolicy(usersOwn, null, false, false);
   }
 
-  static RetryPolicy build(
+  static Retry newRetry(
       String name, int maxAttempts, Backoff backoff, Predicate<Throwable> retryOn) {
     RetryConfig config =
         RetryConfig.custom()
@@ -51,7 +64,7 @@ final class RetryPolicy {
                       : TimeUnit.NANOSECONDS.toMillis(backoff.after(attempt, 0.5));
                 })
             .build();
-    return new RetryPolicy(Retry.of(name, config), backoff);
+    return Retry.of(name, config);
   }
 
   boolean retries(Throwable failure) {
@@ -74,7 +87,7 @@ final class RetryPolicy {
     }
     // The one use of vavr, which resilience4j 2 replaces.
     Either<Throwable, Object> outcome =
-        failure instanceof NoFailure && ((NoFailure) failure).rejectedByRetry
+        NoFailure.isRejectedResult(failure)
             ? Either.right(((NoFailure) failure).result)
             : Either.left(failure);
     return nanos(config.getIntervalBiFunction().apply(attempt, outcome));
@@ -113,6 +126,20 @@ final class RetryPolicy {
 
   /** Returns the same policy, on a Retry that nobody watches. */
   RetryPolicy unwatched() {
-    return new RetryPolicy(Retry.of(retry.getName(), config), backoff);
+    return new RetryPolicy(
+        Retry.of(retry.getName(), config), backoff, overlaps, retriesAlreadyRetried);
+  }
+
+  static boolean isRetryableByDefault(Throwable failure) {
+    // A timeout's cause may be the interrupt or the cancel that we used to end the attempt.
+    return failure instanceof AttemptTimeout
+        || (failure instanceof Exception
+            && Causes.chain(failure).stream().noneMatch(RetryPolicy::isInterruptOrCancellation));
+  }
+
+  private static boolean isInterruptOrCancellation(Throwable failure) {
+    return failure instanceof InterruptedException
+        || failure instanceof ClosedByInterruptException
+        || failure instanceof CancellationException;
   }
 }

@@ -33,7 +33,7 @@ final class Setback {
     private static final long serialVersionUID = 1L;
 
     /** The result predicate of the user's own Retry rejected {@link #result}. */
-    final boolean rejectedByRetry;
+    private final boolean rejectedByRetry;
 
     final transient @Nullable Object result;
 
@@ -41,6 +41,10 @@ final class Setback {
       super(what, null, false, false);
       this.rejectedByRetry = rejectedByRetry;
       this.result = result;
+    }
+
+    static boolean isRejectedResult(Throwable failure) {
+      return failure instanceof NoFailure && ((NoFailure) failure).rejectedByRetry;
     }
   }
 }

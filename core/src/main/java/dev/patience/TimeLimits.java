@@ -14,12 +14,21 @@ final class TimeLimits {
   final boolean cancelsFutures;
   final long perCall;
   final long perAttempt;
+  final long minAttemptTime;
+  final boolean interrupts;
   private final String callOrigin;
   private final String attemptOrigin;
 
-  TimeLimits(String name, long perCall, @Nullable TimeLimiter limiter) {
+  TimeLimits(
+      String name,
+      long perCall,
+      @Nullable TimeLimiter limiter,
+      long minAttemptTime,
+      boolean interrupts) {
     this.limiter = limiter;
     this.perCall = perCall;
+    this.minAttemptTime = minAttemptTime;
+    this.interrupts = interrupts;
     this.perAttempt =
         limiter == null ? NONE : Nanos.of(limiter.getTimeLimiterConfig().getTimeoutDuration());
     this.cancelsFutures =
@@ -46,5 +55,12 @@ final class TimeLimits {
     if (limiter != null) {
       limiter.onError(failure);
     }
+  }
+
+  /** Returns the same limits, on a TimeLimiter that nobody watches. */
+  TimeLimits unwatched(String name) {
+    TimeLimiter same =
+        limiter == null ? null : TimeLimiter.of(name, limiter.getTimeLimiterConfig());
+    return new TimeLimits(name, perCall, same, minAttemptTime, interrupts);
   }
 }

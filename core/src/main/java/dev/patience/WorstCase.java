@@ -64,12 +64,7 @@ public final class WorstCase implements Budgeted {
   public WorstCase underTotalLimitOf(Retrier retrier) {
     Setting limit = Attempts.totalLimitOf(retrier);
     return new WorstCase(
-        (start, deadline, changes) ->
-            timing.end(
-                start, Math.min(deadline, Nanos.sum(start, limit.valueWith(changes))), changes),
-        arithmetic + ", with " + limit,
-        List.of(this),
-        limit);
+        timing.cappedBy(limit), arithmetic + ", with " + limit, List.of(this), limit);
   }
 
   /** Returns this step with a line for the audit's table. It must hold no secret. */
@@ -116,5 +111,11 @@ public final class WorstCase implements Budgeted {
 
     /** Returns the latest end of a step that starts at or before {@code start}. */
     long end(long start, long deadline, Map<String, Long> changes);
+
+    /** Returns this step, where the timeout is a deadline that counts from its start. */
+    default Timing cappedBy(Setting timeout) {
+      return (start, deadline, changes) ->
+          end(start, Math.min(deadline, Nanos.sum(start, timeout.valueWith(changes))), changes);
+    }
   }
 }

@@ -8,13 +8,17 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.slf4j.LoggerFactory;
 
-/** What one class's logger writes during a test. Register it as an extension. */
+/** What a logger and those below it write during a test. Register it as an extension. */
 final class CapturedLog extends ListAppender<ILoggingEvent>
     implements BeforeEachCallback, AfterEachCallback {
   private final Logger logger;
 
   CapturedLog(Class<?> owner) {
-    this.logger = (Logger) LoggerFactory.getLogger(owner);
+    this(owner.getName());
+  }
+
+  CapturedLog(String name) {
+    this.logger = (Logger) LoggerFactory.getLogger(name);
   }
 
   @Override

@@ -8,9 +8,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import ch.qos.logback.classic.Logger;
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.core.read.ListAppender;
 import dev.patience.GaveUp.Reason;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -20,25 +17,16 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.slf4j.LoggerFactory;
+import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ScopeTest extends OnTestClock {
-  private final Logger logger = (Logger) LoggerFactory.getLogger(Deadline.class);
-  private final ListAppender<ILoggingEvent> log = new ListAppender<>();
+  @RegisterExtension final CapturedLog log = new CapturedLog(Deadline.class);
   private final ExecutorService pool = Executors.newSingleThreadExecutor();
   private final Callable<Deadline> current = Deadline::current;
 
-  @BeforeEach
-  void listen() {
-    log.start();
-    logger.addAppender(log);
-  }
-
   @AfterEach
   void stop() {
-    logger.detachAppender(log);
     pool.shutdownNow();
   }
 
