@@ -6,15 +6,12 @@ import java.net.UnknownHostException;
 import java.security.Security;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
 /**
- * For adapters: resolves names off the caller's thread, since nothing can stop a look-up. Callers
- * of one name share one look-up, so a resolver that hangs holds one thread for each name.
+ * For adapters: {@link SharedLookups} for the JVM's own resolver, and when they can be skipped.
  *
  * <p>A hand-off costs more than a healthy call can spare, and is needless while the JVM's cache
  * holds the name. The JVM does not say how long that is, but hands out the same address objects
@@ -22,8 +19,9 @@ import org.checkerframework.checker.nullness.qual.Nullable;
  * cached for the time to live from then.
  */
 public final class HostLookups {
-  private static final Executor THREADS = Daemons.pool("dns", 256);
   private static final HostMap<Name> NAMES = new HostMap<>(Name::new);
+  private static final SharedLookups LOOKUPS =
+      new SharedLookups(Daemons.pool("dns", 256), host -> NAMES.get(host).lookUp());
   private static final Pattern LITERAL = Pattern.compile("(\\d{1,3}\\.){3}\\d{1,3}|.*:.*");
   private static final long TIME_TO_LIVE = timeToLive();
 
@@ -40,7 +38,7 @@ public final class HostLookups {
    * @throws RejectedExecutionException if 256 other names are being resolved
    */
   public static CompletableFuture<List<InetAddress>> resolve(String host) {
-    return NAMES.get(host).resolve().copy();
+    return LOOKUPS.resolve(host);
   }
 
   /** The JVM's setting, less half a second for the caller to get as far as its own look-up. */
@@ -58,7 +56,6 @@ public final class HostLookups {
     private volatile @Nullable Long cachedSince;
 
     // Guarded by this.
-    private @Nullable CompletableFuture<List<InetAddress>> running;
     private @Nullable InetAddress seen;
     private long seenAt;
 
@@ -72,22 +69,11 @@ public final class HostLookups {
       return literal || (since != null && System.nanoTime() - since < TIME_TO_LIVE);
     }
 
-    synchronized CompletableFuture<List<InetAddress>> resolve() {
-      if (running == null || running.isDone()) {
-        running = CompletableFuture.supplyAsync(this::lookUp, THREADS);
-      }
-      return running;
-    }
-
-    private List<InetAddress> lookUp() {
+    List<InetAddress> lookUp() throws UnknownHostException {
       long startedAt = System.nanoTime();
-      try {
-        List<InetAddress> addresses = List.of(InetAddress.getAllByName(host));
-        saw(addresses.get(0), startedAt);
-        return addresses;
-      } catch (UnknownHostException unknown) {
-        throw new CompletionException(unknown);
-      }
+      List<InetAddress> addresses = List.of(InetAddress.getAllByName(host));
+      saw(addresses.get(0), startedAt);
+      return addresses;
     }
 
     @SuppressWarnings("ReferenceEquality") // An equal address in a new object is the signal.

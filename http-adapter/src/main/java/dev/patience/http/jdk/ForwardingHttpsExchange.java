@@ -11,7 +11,10 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import javax.net.ssl.SSLSession;
 
-/** As {@link ForwardingExchange}, for handlers that cast to reach the TLS session. */
+/**
+ * As {@link ForwardingExchange}, for handlers that cast to reach the TLS session. The two can share
+ * no code, since each must extend another of the JDK's abstract classes.
+ */
 final class ForwardingHttpsExchange extends HttpsExchange {
   private final HttpsExchange exchange;
   private final Runnable close;

@@ -3,14 +3,11 @@ package dev.patience.http.okhttp;
 import dev.patience.Daemons;
 import dev.patience.Deadline;
 import dev.patience.http.HostLookups;
+import dev.patience.http.SharedLookups;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
@@ -27,12 +24,11 @@ final class BoundedDns implements Dns {
   private static final Executor THREADS = Daemons.pool("okhttp-dns", 256);
 
   private final Dns resolver;
-  /** Callers of one name share a look-up in the user's own resolver. */
-  private final Map<String, CompletableFuture<List<InetAddress>>> running =
-      new ConcurrentHashMap<>();
+  private final SharedLookups lookups;
 
   private BoundedDns(Dns resolver) {
     this.resolver = resolver;
+    this.lookups = new SharedLookups(THREADS, resolver::lookup);
   }
 
   static Dns around(Dns resolver) {
@@ -47,7 +43,7 @@ final class BoundedDns implements Dns {
       return resolver.lookup(host);
     }
     try {
-      return (system ? HostLookups.resolve(host) : share(host))
+      return (system ? HostLookups.resolve(host) : lookups.resolve(host))
           .get(deadline.remaining().toMillis() + 1, TimeUnit.MILLISECONDS);
     } catch (ExecutionException failed) {
       if (failed.getCause() instanceof RuntimeException) {
@@ -71,22 +67,6 @@ final class BoundedDns implements Dns {
   @Override
   public int hashCode() {
     return resolver.hashCode();
-  }
-
-  private CompletableFuture<List<InetAddress>> share(String host) {
-    return running.computeIfAbsent(
-        host, name -> CompletableFuture.supplyAsync(() -> ask(name), THREADS));
-  }
-
-  private List<InetAddress> ask(String host) {
-    try {
-      return resolver.lookup(host);
-    } catch (UnknownHostException unknown) {
-      throw new CompletionException(unknown);
-    } finally {
-      running.compute(
-          host, (name, done) -> null); // Unlike remove, it waits for the entry to be put.
-    }
   }
 
   /** Each caller gets an exception of its own, since the rules attach things to it. */
