@@ -7,7 +7,7 @@ import java.util.List;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
-class HeaderProperties {
+class HeaderPropertiesTest {
   @Property(seed = "1", tries = 500)
   void noTextBreaksAParser(
       @ForAll long number, @ForAll String text, @ForAll DeadlineHeader header) {
