@@ -469,4 +469,65 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Mutation tests of the rules: mvn -Pmutation test-compile -pl core,http-adapter -am -->
+      <id>mutation</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.9.0</version>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.0.0</version>
+              </dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <phase>test-compile</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+            <configuration>
+              <targetClasses>
+                <param>dev.patience.StopRule</param>
+                <param>dev.patience.Call</param>
+                <param>dev.patience.RetryQuota</param>
+                <param>dev.patience.Latencies</param>
+                <param>dev.patience.http.ClientCall</param>
+                <param>dev.patience.http.ClientAdapter</param>
+                <param>dev.patience.http.RetryAfter</param>
+              </targetClasses>
+              <!-- Only quick tests, which open no socket. -->
+              <targetTests>
+                <param>dev.patience.AsyncCallTest</param>
+                <param>dev.patience.BlockingCallTest</param>
+                <param>dev.patience.EndingTest</param>
+                <param>dev.patience.FitWatchTest</param>
+                <param>dev.patience.LatenciesTest</param>
+                <param>dev.patience.ListenerTest</param>
+                <param>dev.patience.Resilience4jTest</param>
+                <param>dev.patience.RetryQuotaTest</param>
+                <param>dev.patience.StopRule*Test</param>
+                <param>dev.patience.http.ClientCallTest</param>
+                <param>dev.patience.http.RulesTest</param>
+              </targetTests>
+              <failWhenNoMutations>false</failWhenNoMutations>
+              <parseSurefireConfig>false</parseSurefireConfig>
+              <outputFormats>HTML,CSV</outputFormats>
+              <timestampedReports>false</timestampedReports>
+              <threads>2</threads>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
