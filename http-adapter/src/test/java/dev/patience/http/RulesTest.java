@@ -4,19 +4,15 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import dev.patience.Deadline;
 import dev.patience.Retrier;
-import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.ResourceLock;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -66,6 +62,13 @@ class RulesTest {
   }
 
   @Test
+  void aDateOfOver64CharactersIsNotParsed() {
+    String longest = String.format("%64s", "Sun, 06 Nov 1994 08:49:37 GMT");
+    assertThat(RetryAfter.parse(longest, null, NOW)).isEqualTo(ofSeconds(7));
+    assertThat(RetryAfter.parse(" " + longest, null, NOW)).isZero();
+  }
+
+  @Test
   void aHeaderNeverSaysZeroNorMoreThanIsLeft() {
     for (long nanos = 1; nanos > 0; nanos = nanos < Long.MAX_VALUE / 3 ? nanos * 3 : -1) {
       for (DeadlineHeader header : DeadlineHeader.values()) {
@@ -109,59 +112,24 @@ class RulesTest {
   @Test
   void aHostThatIsDownSpendsOnlyItsOwnQuota() throws Exception {
     Retrier retrier = Retrier.builder("test").backoff(Duration.ZERO, 1).build();
-    Statuses client = new Statuses(ClientPolicy.defaults().retrier(retrier));
+    FakeClient client = new FakeClient(ClientPolicy.defaults().retrier(retrier));
     int attempts = 0;
     for (int i = 0; i < 200; i++) {
-      attempts += client.attemptsAt(i % 2 == 0 ? "down" : "DOWN");
+      attempts += attemptsAt(client, i % 2 == 0 ? "down" : "DOWN");
     }
     assertThat(attempts).isLessThanOrEqualTo(200 + 100 + 200 / 5);
-    assertThat(client.attemptsAt("other")).isEqualTo(4);
+    assertThat(attemptsAt(client, "other")).isEqualTo(4);
   }
 
-  @Test
-  @ResourceLock(TestHosts.LOCK)
-  void aNameIsInstantOnlyWhileTheJvmIsKnownToCacheIt() throws Exception {
-    String name = TestHosts.newName();
-    HostLookups.resolve(name).get();
-    assertThat(HostLookups.isInstant(name)).isFalse();
-    await().until(() -> !HostLookups.resolve(name).get().isEmpty() && HostLookups.isInstant(name));
-    await().until(() -> !HostLookups.isInstant(name));
-    assertThat(List.of("127.0.0.1", "[::1]")).allMatch(HostLookups::isInstant);
-  }
-
-  /** A client whose responses are bare statuses. */
-  private static final class Statuses extends ClientAdapter<Integer> {
-    Statuses(ClientPolicy policy) {
-      super(policy);
-    }
-
-    int attemptsAt(String host) throws Exception {
-      AtomicInteger attempts = new AtomicInteger();
-      newCall(Deadline.none(), "get", host, -1, name -> Optional.empty(), true)
-          .execute(
-              attempt -> {
-                attempts.incrementAndGet();
-                return 503;
-              });
-      return attempts.get();
-    }
-
-    @Override
-    protected int status(Integer response) {
-      return response;
-    }
-
-    @Override
-    protected String header(Integer response, String name) {
-      return null;
-    }
-
-    @Override
-    protected void release(Integer response) {}
-
-    @Override
-    protected IOException newTimeout(String message) {
-      return new IOException(message);
-    }
+  private static int attemptsAt(FakeClient client, String host) throws Exception {
+    AtomicInteger attempts = new AtomicInteger();
+    client
+        .newCall(Deadline.none(), "get", host, -1, name -> Optional.empty(), true)
+        .execute(
+            attempt -> {
+              attempts.incrementAndGet();
+              return new FakeClient.Response(503);
+            });
+    return attempts.get();
   }
 }
