@@ -1,21 +1,30 @@
 package dev.patience.jdbc;
 
 import dev.patience.Deadline;
+import java.io.IOException;
 import java.net.Socket;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.checkerframework.checker.nullness.qual.Nullable;
 import org.mariadb.jdbc.client.impl.MultiPrimaryClient;
 import org.mariadb.jdbc.client.impl.StandardClient;
 import org.mariadb.jdbc.client.result.Result;
+import org.mariadb.jdbc.client.socket.Writer;
+import org.mariadb.jdbc.message.ClientMessage;
 
 /** MariaDB's driver. */
 final class MariaDbBrake extends Brake {
   private static final Duration HEAD_START = Duration.ofMillis(10);
+  /** On the module path the driver hides the class that holds its socket. */
+  private static final boolean SOCKET_IN_REACH =
+      Writer.class
+          .getModule()
+          .isOpen("org.mariadb.jdbc.client.impl", MariaDbBrake.class.getModule());
 
   private final org.mariadb.jdbc.Connection connection;
 
@@ -35,14 +44,41 @@ final class MariaDbBrake extends Brake {
    */
   @Override
   void abort() throws SQLException {
-    Deadline.after(HEAD_START).onExpiry(() -> Watch.quietly(this::resetSockets));
+    SqlCall.Action closeLink = linkCloser();
+    Deadline.after(HEAD_START).onExpiry(() -> Watch.quietly(closeLink));
     connection.abort(Runnable::run);
   }
 
   @Override
   void sever() throws SQLException {
-    Watch.quietly(this::resetSockets);
+    Watch.quietly(linkCloser());
     connection.close();
+  }
+
+  /**
+   * Where the socket is hidden, closing the stream that writes to it closes it too. The driver
+   * hands that stream to any message that it is asked to send, until it has been aborted.
+   */
+  private SqlCall.Action linkCloser() {
+    if (SOCKET_IN_REACH) {
+      return this::resetSockets;
+    }
+    List<Writer> streams = new ArrayList<>();
+    ClientMessage unsent =
+        (writer, context) -> {
+          streams.add(writer);
+          throw new SQLException("Not sent, so that the driver does not wait for an answer");
+        };
+    Watch.quietly(() -> connection.getClient().execute(unsent, false));
+    return () -> {
+      try {
+        for (Writer stream : streams) {
+          stream.close();
+        }
+      } catch (IOException failure) {
+        throw SqlErrors.rethrown(failure);
+      }
+    };
   }
 
   @Override
