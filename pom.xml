@@ -20,6 +20,8 @@
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The date on every entry of every jar, so that two builds give the same bytes. -->
+    <project.build.outputTimestamp>2022-07-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>11</maven.compiler.release>
     <hikari.version>5.0.1</hikari.version>
     <!-- Spring Boot 2.7 ships this one, so the Hikari tests run on it too. -->
@@ -220,6 +222,11 @@
         <version>4.2.0</version>
       </dependency>
       <dependency>
+        <groupId>com.tngtech.archunit</groupId>
+        <artifactId>archunit</artifactId>
+        <version>0.23.1</version>
+      </dependency>
+      <dependency>
         <groupId>net.jqwik</groupId>
         <artifactId>jqwik</artifactId>
         <version>1.6.5</version>
@@ -324,6 +331,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.2.2</version>
+          <configuration>
+            <archive>
+              <manifestEntries>
+                <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+              </manifestEntries>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>
@@ -419,6 +433,18 @@
                 </path>
               </annotationProcessorPaths>
             </configuration>
+          </execution>
+        </executions>
+      </plugin>
+
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.2.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
           </execution>
         </executions>
       </plugin>
@@ -525,6 +551,38 @@
               <timestampedReports>false</timestampedReports>
               <threads>2</threads>
             </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <profile>
+      <!-- Adds the Javadoc jars, which are too slow to make in every build. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.4.0</version>
+            <configuration>
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <!-- Both would hold the time of the build: JDK 11 zips its search index. -->
+              <notimestamp>true</notimestamp>
+              <noindex>true</noindex>
+              <bottom>Patience ${project.version}</bottom>
+            </configuration>
+            <executions>
+              <execution>
+                <!-- Once it sees our jar's module name, it hides what MariaDB's driver does not export. -->
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

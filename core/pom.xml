@@ -11,6 +11,10 @@
   <artifactId>patience-core</artifactId>
   <description>Deadlines, and retries that stay inside them.</description>
 
+  <properties>
+    <module.name>dev.patience</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.github.resilience4j</groupId>

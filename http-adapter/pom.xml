@@ -11,6 +11,10 @@
   <artifactId>patience-http-adapter</artifactId>
   <description>HTTP clients and server filters that carry a deadline.</description>
 
+  <properties>
+    <module.name>dev.patience.http</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.patience</groupId>

@@ -12,6 +12,7 @@
   <description>A DataSource that obeys its caller's deadline.</description>
 
   <properties>
+    <module.name>dev.patience.jdbc</module.name>
     <!-- With assertions on, pgjdbc throws an AssertionError when a batch loses its link. -->
     <argLine>-da:org.postgresql...</argLine>
   </properties>

@@ -12,6 +12,7 @@
   <description>Wires Patience into a Spring Boot application.</description>
 
   <properties>
+    <module.name>dev.patience.spring</module.name>
     <hikari.version>${hikari4.version}</hikari.version>
   </properties>
 
@@ -46,6 +47,11 @@
     <dependency>
       <groupId>org.springframework.boot</groupId>
       <artifactId>spring-boot-autoconfigure</artifactId>
+    </dependency>
+    <dependency>
+      <!-- Or Apache's older one would win, which lacks the module name that Hikari requires. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
       <groupId>org.springframework</groupId>

@@ -11,6 +11,10 @@
   <artifactId>patience-rig</artifactId>
   <description>A loopback fault proxy and throwaway database servers.</description>
 
+  <properties>
+    <module.name>dev.patience.rig</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.h2database</groupId>

@@ -35,7 +35,7 @@ public final class HostLookups {
   /**
    * Resolves the host, which also puts it in the JVM's cache.
    *
-   * @throws RejectedExecutionException if 256 other names are being resolved
+   * @throws java.util.concurrent.RejectedExecutionException if 256 other names are being resolved
    */
   public static CompletableFuture<List<InetAddress>> resolve(String host) {
     return LOOKUPS.resolve(host);
