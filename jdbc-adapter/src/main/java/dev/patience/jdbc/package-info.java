@@ -16,5 +16,6 @@
 //   statement, with its Effect and its Cursor. A Watch stops a call at the deadline.
 // Each driver's quirks: a Dialect bounds its handshake, and a Brake stops its statements.
 // Each pool's quirks: a ForeignPool, which is also the Lender that a connection goes back to.
+//   Evictions gives it the dead ones.
 // Telling: SqlErrors, PoolTimeout, SourceReporter, HealthProbe, and JdbcUrlBudget for the audit.
 package dev.patience.jdbc;

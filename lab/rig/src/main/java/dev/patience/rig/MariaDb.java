@@ -49,7 +49,7 @@ public final class MariaDb implements Database {
         "--max-connect-errors=1000000",
         "--character-set-server=utf8mb4",
         "--innodb-log-file-size=8M",
-        "--innodb-flush-log-at-trx-commit=0");
+        "--innodb-flush-log-at-trx-commit=2");
   }
 
   /** Ends every session and stops the server. Its data stays. */

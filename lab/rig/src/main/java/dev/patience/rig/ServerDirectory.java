@@ -26,6 +26,7 @@ final class ServerDirectory {
 
   private static final String UNPRIVILEGED_USER = "nobody";
   private static final int PROGRAM_TIMEOUT_SECONDS = 90;
+  private static final int STOP_SECONDS = 10;
   private static final long POLL_NANOS = 20_000_000;
 
   private final Path path;
@@ -99,7 +100,12 @@ final class ServerDirectory {
   void stopServing() {
     if (serving != null) {
       // Signalled itself, runuser would give the server only two seconds.
-      serving.children().findFirst().orElse(serving.toHandle()).destroy();
+      ProcessHandle server = serving.children().findFirst().orElse(serving.toHandle());
+      server.destroy();
+      // MariaDB has been seen to stay up after the signal, in a run that restarts it often.
+      if (serving.onExit().completeOnTimeout(null, STOP_SECONDS, SECONDS).join() == null) {
+        server.destroyForcibly();
+      }
       serving.onExit().orTimeout(PROGRAM_TIMEOUT_SECONDS, SECONDS).join();
       serving = null;
     }
