@@ -1,5 +1,6 @@
 package dev.patience.http.webclient;
 
+import io.netty.channel.Channel;
 import io.netty.util.AttributeKey;
 import reactor.netty.Connection;
 import reactor.netty.http.client.HttpClientRequest;
@@ -21,5 +22,18 @@ final class ReactorNetty {
     String host = ((HttpClientRequest) request).requestHeaders().get("Host", "");
     int port = host.lastIndexOf(':');
     return port > host.lastIndexOf(']') ? host.substring(0, port) : host;
+  }
+
+  /** Closes the request's connection, unless that has gone back to the pool. */
+  static void disconnect(Object request) {
+    Channel channel = ((Connection) request).channel();
+    channel
+        .eventLoop()
+        .execute(
+            () -> {
+              if (Connection.from(channel).equals(request)) {
+                Object unused = channel.close();
+              }
+            });
   }
 }

@@ -56,7 +56,7 @@ final class Sending extends BaseSubscriber<ClientResponse> {
   CompletableFuture<ClientResponse> start() {
     // Only WebClient's own last step is sure to send this very request, with its hooks.
     attempt.mayLeaveUnseen(exchange.next.getClass().getEnclosingClass() != ExchangeFunctions.class);
-    attempt.onTimeout(this::cancel);
+    attempt.onTimeout(this::abort);
     Mono.defer(() -> exchange.next.exchange(request))
         .retryWhen(Retry.indefinitely().filter(this::resendsAtOnce))
         .subscribe(this);
@@ -105,7 +105,7 @@ final class Sending extends BaseSubscriber<ClientResponse> {
       throw new CancellationException("The caller has left");
     }
     Object transport = outgoing.getNativeRequest();
-    boolean onNetty = transport.getClass().getName().startsWith("reactor.netty.");
+    boolean onNetty = isNettys(transport);
     if (onNetty && ReactorNetty.reusesConnection(transport)) {
       attempt.mayReuse(0, () -> true);
     }
@@ -120,6 +120,19 @@ final class Sending extends BaseSubscriber<ClientResponse> {
           }
           return Mono.empty();
         });
+  }
+
+  /** If the headers have just arrived, Spring answers a cancel by reading the whole body. */
+  private void abort() {
+    cancel();
+    ClientHttpRequest outgoing = connected;
+    if (outgoing != null && isNettys(outgoing.getNativeRequest())) {
+      ReactorNetty.disconnect(outgoing.getNativeRequest());
+    }
+  }
+
+  private static boolean isNettys(Object transport) {
+    return transport.getClass().getName().startsWith("reactor.netty.");
   }
 
   private boolean resendsAtOnce(Throwable failure) {

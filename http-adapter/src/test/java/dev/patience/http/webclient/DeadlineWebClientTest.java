@@ -26,6 +26,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -134,6 +135,22 @@ class DeadlineWebClientTest {
     call.dispose();
     server.awaitAllClosed();
     assertThat(server.requests()).hasSize(1);
+  }
+
+  @Test
+  void cancellingAsTheHeadersArriveClosesTheConnection() throws Exception {
+    RawServer server = serve(request -> request.peer.drip(RawServer.head(200, 9999)));
+    CompletableFuture<Void> arrived = new CompletableFuture<>();
+    ExchangeFilterFunction holdsTheResponse =
+        (request, next) ->
+            next.exchange(request)
+                .doOnNext(response -> arrived.complete(null))
+                .flatMap(response -> Mono.never());
+    Disposable call =
+        get(client().mutate().filter(holdsTheResponse).build(), server.url()).subscribe();
+    arrived.get();
+    call.dispose();
+    server.awaitAllClosed();
   }
 
   @Test
