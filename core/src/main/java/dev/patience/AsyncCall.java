@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import org.checkerframework.checker.nullness.qual.Nullable;
@@ -261,6 +262,12 @@ final class AsyncCall<T> {
     @Override
     public boolean cancel(boolean interrupt) {
       return endCall(super.cancel(interrupt));
+    }
+
+    @Override
+    public CompletableFuture<T> completeAsync(Supplier<? extends T> supplier, Executor executor) {
+      Object unused = whenComplete((result, failure) -> endCall(true));
+      return super.completeAsync(supplier, executor);
     }
 
     boolean deliver(@Nullable T result) {

@@ -176,4 +176,12 @@ class AsyncCallTest extends OnTestClock {
           return answer;
         });
   }
+
+  @Test
+  void completingTheCallFromOutsideCancelsItsAttempt() {
+    CompletableFuture<String> work = new CompletableFuture<>();
+    every(1).build().callAsync(attempt -> work).completeAsync(() -> "mine", Runnable::run);
+    clock.advance(ofMillis(1));
+    assertThat(work).isCancelled();
+  }
 }

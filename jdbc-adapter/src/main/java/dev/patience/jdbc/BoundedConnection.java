@@ -182,9 +182,10 @@ abstract class BoundedConnection extends BoundedWrapper implements Connection {
     }
   }
 
+  /** A dead connection is open until it has been given back, or a careful caller would leak it. */
   @Override
   public boolean isClosed() throws SQLException {
-    return loan.isLost() || loan.isDead() || target.isClosed();
+    return closed || loan.isLost() || (!loan.isDead() && target.isClosed());
   }
 
   private boolean isReading() {

@@ -100,7 +100,9 @@ class Brake {
     try {
       for (Socket socket : sockets()) {
         try (socket) {
-          socket.setSoLinger(true, 0);
+          if (!socket.isClosed()) {
+            socket.setSoLinger(true, 0);
+          }
         }
       }
     } catch (IOException failure) {

@@ -280,4 +280,22 @@ class HandOffTest {
       waiter.interrupt();
     }
   }
+
+  @ParameterizedTest
+  @EnumSource(names = {"HIKARI", "DBCP2"})
+  void aCallerThatClosesOnlyWhatIsOpenGivesADeadConnectionBack(Pool pool) throws SQLException {
+    try (Fixture outage = new Fixture(Server.POSTGRES)) {
+      DeadlineDataSource db = outage.wrap(outage.bare(pool, 1));
+      Connection connection = db.getConnection(Fixture.millis(60_000));
+      Fixture.execute(connection, "select 1");
+      outage.proxy.resetLinks();
+      assertThat(connection.isValid(5)).isFalse();
+
+      if (!connection.isClosed()) {
+        connection.close();
+      }
+
+      Fixture.selectOne(db, 10_000);
+    }
+  }
 }

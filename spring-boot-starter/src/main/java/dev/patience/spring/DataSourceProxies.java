@@ -26,7 +26,7 @@ final class DataSourceProxies {
     ProxyFactory factory = new ProxyFactory(target);
     factory.setProxyTargetClass(keepsClass(target));
     factory.addAdvice(interceptor);
-    return (DataSource) factory.getProxy(SubclassLoaders.forSubclassOf(target.getClass()));
+    return (DataSource) SubclassLoaders.proxy(factory, target.getClass());
   }
 
   /** A final method would run on the stand-in's own fields, which are empty. */

@@ -2,6 +2,7 @@ package dev.patience.spring;
 
 import java.security.ProtectionDomain;
 import org.checkerframework.checker.nullness.qual.Nullable;
+import org.springframework.aop.framework.ProxyFactory;
 import org.springframework.cglib.proxy.Enhancer;
 import org.springframework.util.ClassUtils;
 
@@ -12,11 +13,11 @@ import org.springframework.util.ClassUtils;
 final class SubclassLoaders {
   private SubclassLoaders() {}
 
-  static @Nullable ClassLoader forSubclassOf(Class<?> type) {
-    ClassLoader usual = ClassUtils.getDefaultClassLoader();
+  /** Naming the thread's loader would define the subclass twice once a second server starts. */
+  static Object proxy(ProxyFactory factory, Class<?> type) {
     return type.getModule().isOpen(type.getPackageName(), Enhancer.class.getModule())
-        ? usual
-        : new Outside(usual);
+        ? factory.getProxy()
+        : factory.getProxy(new Outside(ClassUtils.getDefaultClassLoader()));
   }
 
   /** Public, since Spring finds and calls its method by name. */
