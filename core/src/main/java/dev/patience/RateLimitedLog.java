@@ -32,7 +32,7 @@ public final class RateLimitedLog {
   void warn(String line, @Nullable Throwable failure, long now) {
     long before = admit(now);
     if (before >= 0) {
-      String note = before == 0 ? "" : " (" + before + " earlier warnings were left out.)";
+      String note = before == 0 ? "" : " (Earlier warnings left out: " + before + ".)";
       log.warn(line + note, failure);
     }
   }

@@ -56,7 +56,7 @@ class LogTest extends OnTestClock {
     assertThat(lines()).hasSize(5);
     clock.advance(ofSeconds(10));
     play(mode, retrier, fails());
-    assertThat(lines()).hasSize(6).last().asString().contains("995 earlier warnings");
+    assertThat(lines()).hasSize(6).last().asString().contains("left out: 995.");
   }
 
   private List<String> lines() {

@@ -130,12 +130,16 @@ abstract class ClientBoundsContract extends ClientFixture {
         closedAfterwards(
             RawServer.onConnection(
                 peer -> {
-                  RawServer.Request request =
-                      (scheme.equals("https") ? peer.secured() : peer).next();
+                  RawServer.Peer client = scheme.equals("https") ? peer.secured() : peer;
+                  while (client.next().method.equals("GET")) {
+                    client.write(RawServer.head(200, 0));
+                  }
                   callerLeft.await();
-                  request.peer.hang();
+                  client.hang();
                 }));
     String url = scheme + "://127.0.0.1:" + server.port();
+    // On a slow machine the handshake alone could take all the time.
+    assertThat(send(get(url)).text()).isEmpty();
     Throwable failure = assertRunsOut(post(url).body(1L << 40, () -> zeros(1L << 40)));
     assertThat(OutcomeUnknown.isMarked(failure)).isTrue();
     callerLeft.countDown();

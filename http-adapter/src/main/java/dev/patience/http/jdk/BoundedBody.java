@@ -129,16 +129,22 @@ final class BoundedBody<T> implements BodySubscriber<T>, Flow.Subscription {
   public void onNext(List<ByteBuffer> buffers) {
     BodySubscriber<T> subscriber;
     synchronized (this) {
-      if (ended || target == null) {
-        return;
+      subscriber = ended ? null : target;
+      if (subscriber != null) {
+        signalling++;
       }
-      subscriber = target;
-      signalling++;
     }
-    try {
-      subscriber.onNext(buffers);
-    } finally {
-      signalled();
+    if (subscriber != null) {
+      try {
+        subscriber.onNext(buffers);
+      } finally {
+        signalled();
+      }
+    }
+    // After the last bytes the client pools the connection. The cutter's cancel, if under way by
+    // then, would close it under its next user.
+    if (cutBy() != null) {
+      source().cancel();
     }
   }
 

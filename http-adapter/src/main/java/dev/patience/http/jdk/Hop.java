@@ -109,6 +109,9 @@ final class Hop<T> implements BodyHandler<T> {
   /** The headers have arrived. A subclass that resends by itself calls this more than once. */
   @Override
   public BodySubscriber<T> apply(ResponseInfo info) {
+    if (exchange.transport.addsTimer && attempt.deadline().isExpired()) {
+      abort(); // The client's timer may be closing this connection, so it must not be pooled.
+    }
     HttpRequest next = Redirects.next(exchange.transport.redirects, request, info, redirects);
     boolean mayNotStand = next != null || exchange.call.mayRetry(info.statusCode());
     BoundedBody<T> arrived;

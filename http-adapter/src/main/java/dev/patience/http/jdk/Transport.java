@@ -32,7 +32,7 @@ final class Transport {
   /** The redirects that are ours to follow. */
   final HttpClient.Redirect redirects;
 
-  private final boolean addsTimer;
+  final boolean addsTimer;
   private final @Nullable ProxySelector proxies;
 
   Transport(HttpClient users, boolean cancelCloses) {
