@@ -19,10 +19,11 @@ import reactor.core.publisher.BaseSubscriber;
 import reactor.core.publisher.Mono;
 import reactor.util.context.Context;
 import reactor.util.context.ContextView;
-import reactor.util.retry.Retry;
 
 /** One attempt: a subscription to the rest of the filters, up to the response's headers. */
 final class Sending extends BaseSubscriber<ClientResponse> {
+  private static final String LAST_STEP = ExchangeFunctions.class.getName() + "$";
+
   private final CompletableFuture<ClientResponse> result = new CompletableFuture<>();
   private final Exchange exchange;
   private final ClientAttempt attempt;
@@ -55,12 +56,16 @@ final class Sending extends BaseSubscriber<ClientResponse> {
 
   CompletableFuture<ClientResponse> start() {
     // Only WebClient's own last step is sure to send this very request, with its hooks.
-    attempt.mayLeaveUnseen(exchange.next.getClass().getEnclosingClass() != ExchangeFunctions.class);
+    attempt.mayLeaveUnseen(!exchange.next.getClass().getName().startsWith(LAST_STEP));
     attempt.onTimeout(this::abort);
-    Mono.defer(() -> exchange.next.exchange(request))
-        .retryWhen(Retry.indefinitely().filter(this::resendsAtOnce))
-        .subscribe(this);
+    send().subscribe(this);
     return result;
+  }
+
+  /** Not with {@code retryWhen}, which builds a second chain for each healthy call. */
+  private Mono<ClientResponse> send() {
+    return Mono.defer(() -> exchange.next.exchange(request))
+        .onErrorResume(failure -> resendsAtOnce(failure) ? send() : Mono.error(failure));
   }
 
   @Override
