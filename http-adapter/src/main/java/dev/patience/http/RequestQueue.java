@@ -25,7 +25,9 @@ public final class RequestQueue implements Executor {
   private final Executor workers;
   private final LongSupplier nanoTime;
   private final AtomicInteger waiting = new AtomicInteger();
-  /** A moving average of the time in a worker. A race loses one sample, which does no harm. */
+  /**
+   * A moving average of a request's time in a worker. A race loses one sample, which does no harm.
+   */
   private volatile long usualNanos;
 
   RequestQueue(Executor workers, LongSupplier nanoTime) {
@@ -57,11 +59,10 @@ public final class RequestQueue implements Executor {
    */
   static Deadline lessWait(Deadline deadline, boolean mayRefuse) {
     Turn turn = CURRENT.get();
-    if (turn == null) {
+    // Tomcat may go on to a connection's next request, which has not waited.
+    if (turn == null || ++turn.requests > 1) {
       return deadline;
     }
-    // Tomcat may go on to a connection's next request, which has not waited.
-    CURRENT.remove();
     return deadline.isBounded() ? turn.admit(deadline, mayRefuse) : deadline;
   }
 
@@ -70,6 +71,7 @@ public final class RequestQueue implements Executor {
     private final long queuedAt = nanoTime.getAsLong();
     private boolean queued = true;
     private long waited;
+    private int requests;
     /** The time that the handler was given: zero unless one ran under a deadline. */
     private long allowed;
 
@@ -89,7 +91,7 @@ public final class RequestQueue implements Executor {
         CURRENT.remove();
         if (allowed > 0) {
           // Capped, since a stream may keep its worker for hours.
-          long took = Math.min(allowed, nanoTime.getAsLong() - startedAt);
+          long took = Math.min(allowed, (nanoTime.getAsLong() - startedAt) / requests);
           long usual = usualNanos;
           usualNanos = usual + (took - usual) / SMOOTHING;
         }

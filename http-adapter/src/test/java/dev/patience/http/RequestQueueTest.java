@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RequestQueueTest {
@@ -45,6 +46,21 @@ class RequestQueueTest {
       worker.clock.advance(ofMillis(950));
       worker.drain();
       assertThat(worker.given).containsExactly(0L, 50L);
+    }
+  }
+
+  @Test
+  void quickRequestsThatShareATaskDoNotPassForASlowOne() {
+    try (Worker worker = new Worker()) {
+      for (int i = 0; i < 50; i++) {
+        worker.queue.execute(() -> IntStream.range(0, 50).forEach(request -> worker.serve(10)));
+        worker.drain();
+      }
+      worker.given.clear();
+      worker.arrive(2, 0);
+      worker.clock.advance(ofMillis(700));
+      worker.drain();
+      assertThat(worker.given).containsExactly(300L, 300L);
     }
   }
 
