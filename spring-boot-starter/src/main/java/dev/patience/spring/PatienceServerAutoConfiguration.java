@@ -45,6 +45,16 @@ public class PatienceServerAutoConfiguration {
   }
 
   @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(name = "org.apache.catalina.startup.Tomcat")
+  static class EmbeddedTomcat {
+    @Bean
+    @ConditionalOnMissingBean(name = "patienceTomcatQueue")
+    TomcatQueue patienceTomcatQueue() {
+      return new TomcatQueue();
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
   @ConditionalOnClass(name = "org.springframework.web.servlet.DispatcherServlet")
   static class Mvc {
     @Bean

@@ -106,6 +106,7 @@ class ServerTest {
     "io.micrometer,patienceMetrics",
     "org.springframework.boot.actuate,dbHealthContributor",
     "org.springframework.jdbc,dbHealthContributor",
+    "org.apache.catalina,patienceTomcatQueue",
     "org.springframework.web.servlet,patienceCallableFilter"
   })
   void anIntegrationIsSkippedWithoutItsLibrary(String library, String bean) {

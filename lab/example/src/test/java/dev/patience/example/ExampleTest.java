@@ -35,6 +35,8 @@ class ExampleTest {
             "patience.datasource.keep-warm=1h",
             "patience.audit.fail=true",
             "spring.datasource.hikari.maximum-pool-size=3",
+            "server.tomcat.threads.max=17",
+            "server.tomcat.mbeanregistry.enabled=true",
             "management.endpoints.web.exposure.include=*");
   }
 
@@ -145,6 +147,13 @@ class ExampleTest {
     assertThat(app.get("/actuator/configprops").body())
         .contains("\"maximumPoolSize\":3")
         .doesNotContain("Cannot serialize");
+  }
+
+  @Test
+  void tomcatKeepsItsThreadMetrics() {
+    assertThat(meters().get("tomcat.threads.config.max").gauge().value()).isEqualTo(17);
+    assertThat(meters().get("tomcat.threads.current").gauge().value()).isBetween(10.0, 17.0);
+    assertThat(meters().get("tomcat.threads.busy").gauge().value()).isNotNegative();
   }
 
   @Test
