@@ -5,6 +5,7 @@ import java.util.stream.Collectors;
 import org.checkerframework.checker.nullness.qual.Nullable;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.core.MethodParameter;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.context.request.NativeWebRequest;
 import org.springframework.web.method.support.HandlerMethodReturnValueHandler;
 import org.springframework.web.method.support.ModelAndViewContainer;
@@ -12,6 +13,7 @@ import org.springframework.web.servlet.mvc.method.annotation.RequestMappingHandl
 import org.springframework.web.servlet.mvc.method.annotation.ResponseBodyEmitterReturnValueHandler;
 import reactor.core.publisher.Flux;
 import reactor.core.publisher.Mono;
+import reactor.util.context.ContextView;
 
 /** Carries a request's deadline through the whole Mono or Flux that its handler returns. */
 final class ReactiveReturnValues implements BeanPostProcessor {
@@ -53,13 +55,24 @@ final class ReactiveReturnValues implements BeanPostProcessor {
         ModelAndViewContainer view,
         NativeWebRequest request)
         throws Exception {
-      Object carrying = value;
+      boolean stream = value instanceof Mono && LaterStreams.follows(type, request);
+      ContextView context = stream ? RequestBudget.lifted() : RequestBudget.carried();
+      stock.handleReturnValue(within(context, value), type, view, request);
+    }
+
+    private static @Nullable Object within(ContextView context, @Nullable Object value) {
       if (value instanceof Mono) {
-        carrying = ((Mono<?>) value).contextWrite(RequestBudget.carried());
-      } else if (value instanceof Flux) {
-        carrying = ((Flux<?>) value).contextWrite(RequestBudget.carried());
+        return ((Mono<?>) value).contextWrite(context);
       }
-      stock.handleReturnValue(carrying, type, view, request);
+      if (value instanceof Flux) {
+        return ((Flux<?>) value).contextWrite(context);
+      }
+      if (value instanceof ResponseEntity) {
+        ResponseEntity<?> entity = (ResponseEntity<?>) value;
+        return new ResponseEntity<>(
+            within(context, entity.getBody()), entity.getHeaders(), entity.getStatusCodeValue());
+      }
+      return value;
     }
   }
 }

@@ -29,7 +29,14 @@ final class RequestBudget {
           MVC + "JsonEmitterSubscriber",
           MVC + "TextEmitterSubscriber");
 
+  private static final Object FEEDS_A_STREAM = new Object();
+
   private RequestBudget() {}
+
+  /** Returns a context for calls that feed a stream, although their subscriber is none. */
+  static ContextView lifted() {
+    return Context.of(FEEDS_A_STREAM, true);
+  }
 
   /** Returns a context that takes this thread's deadline to calls that start on Reactor's. */
   static ContextView carried() {
@@ -44,7 +51,8 @@ final class RequestBudget {
             .currentContext()
             .<Deadline>getOrEmpty(RequestBudget.class)
             .orElse(Deadline.none());
-    if (!OUTLIVE_THE_BUDGET.contains(endOfChain(subscriber).getClass().getName())) {
+    if (!subscriber.currentContext().hasKey(FEEDS_A_STREAM)
+        && !OUTLIVE_THE_BUDGET.contains(endOfChain(subscriber).getClass().getName())) {
       return current.earliest(carried);
     }
     return isTheRequests(current) ? Deadline.none() : current;

@@ -39,7 +39,7 @@ final class RestTemplates implements RestTemplateCustomizer, Ordered {
     return LOWEST_PRECEDENCE;
   }
 
-  /** Spring Cloud applies this a second time to a load-balanced template. */
+  /** Templates may share a factory, so this can meet one that is bounded already. */
   @Override
   public void customize(RestTemplate template) {
     template.setRequestFactory(

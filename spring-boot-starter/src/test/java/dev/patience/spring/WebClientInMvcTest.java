@@ -20,6 +20,7 @@ import org.springframework.boot.autoconfigure.web.servlet.ServletWebServerFactor
 import org.springframework.boot.autoconfigure.web.servlet.WebMvcAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.client.HttpServerErrorException;
@@ -51,9 +52,18 @@ class WebClientInMvcTest {
     context.close();
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"/relay", "/relay/entity", "/relay/later", "/relay/json"})
+  void aRelayedStreamOutlivesTheBudget(String path) {
+    assertThat(get(path)).contains("first", "last");
+  }
+
   @Test
-  void aRelayedStreamOutlivesTheBudget() {
-    assertThat(get("/relay")).contains("first", "last");
+  void anEntityKeepsItsStatusAndHeaders() {
+    ResponseEntity<String> answer = new RestTemplate().getForEntity(url("/made"), String.class);
+    assertThat(answer.getStatusCodeValue()).isEqualTo(299);
+    assertThat(answer.getHeaders().get("Mine")).containsExactly("kept");
+    assertThat(answer.getBody()).isEqualTo("ok");
   }
 
   @Test
@@ -66,14 +76,27 @@ class WebClientInMvcTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"/block", "/mono", "/chain", "/list", "/own"})
+  @ValueSource(
+      strings = {
+        "/block",
+        "/mono",
+        "/chain",
+        "/list",
+        "/own",
+        "/entity/mono",
+        "/entity/list",
+        "/entity/later"
+      })
   void whatTheRequestWaitsForIsCut(String path) {
     assertThatThrownBy(() -> get(path)).isInstanceOf(HttpServerErrorException.GatewayTimeout.class);
   }
 
   private static String get(String path) {
-    String port = context.getEnvironment().getProperty("local.server.port");
-    return new RestTemplate().getForObject("http://127.0.0.1:" + port + path, String.class);
+    return new RestTemplate().getForObject(url(path), String.class);
+  }
+
+  private static String url(String path) {
+    return "http://127.0.0.1:" + context.getEnvironment().getProperty("local.server.port") + path;
   }
 
   @RestController
@@ -102,6 +125,41 @@ class WebClientInMvcTest {
     @GetMapping(path = "/relay", produces = "text/event-stream")
     Flux<String> relay() {
       return client.get().uri("/events").retrieve().bodyToFlux(String.class);
+    }
+
+    @GetMapping(path = "/relay/entity", produces = "text/event-stream")
+    ResponseEntity<Flux<String>> relayInEntity() {
+      return ResponseEntity.ok(relay());
+    }
+
+    @GetMapping("/relay/later")
+    Mono<ResponseEntity<Flux<String>>> relayWithItsStatus() {
+      return client.get().uri("/events").retrieve().toEntityFlux(String.class);
+    }
+
+    @GetMapping(path = "/relay/json", produces = "application/x-ndjson")
+    Mono<ResponseEntity<Flux<Object>>> relayAsJson() {
+      return relayWithItsStatus().map(got -> ResponseEntity.ok(got.getBody().cast(Object.class)));
+    }
+
+    @GetMapping("/made")
+    ResponseEntity<Mono<String>> made() {
+      return ResponseEntity.status(299).header("Mine", "kept").body(Mono.just("ok"));
+    }
+
+    @GetMapping("/entity/mono")
+    ResponseEntity<Mono<String>> monoInEntity() {
+      return ResponseEntity.ok(chain());
+    }
+
+    @GetMapping("/entity/list")
+    ResponseEntity<Flux<Integer>> listInEntity() {
+      return ResponseEntity.ok(list());
+    }
+
+    @GetMapping("/entity/later")
+    Mono<ResponseEntity<Flux<Integer>>> listInLaterEntity() {
+      return call("/ok").map(first -> listInEntity());
     }
 
     @GetMapping("/forget")
