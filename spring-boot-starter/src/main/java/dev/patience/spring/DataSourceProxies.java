@@ -62,7 +62,9 @@ final class DataSourceProxies {
     switch (call.getMethod().getName()) {
       case "getConnection":
         if (arguments.length == 0) {
-          return bounded.getConnection();
+          return ErrorCodeLookups.isTooLate()
+              ? ErrorCodeLookups.nameless()
+              : bounded.getConnection();
         }
         return Arrays.equals(
                 call.getMethod().getParameterTypes(), new Class<?>[] {String.class, String.class})

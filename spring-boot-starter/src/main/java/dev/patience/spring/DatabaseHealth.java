@@ -5,12 +5,16 @@ import dev.patience.Deadline;
 import dev.patience.jdbc.DeadlineDataSource;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
@@ -29,8 +33,8 @@ import org.springframework.boot.actuate.jdbc.DataSourceHealthIndicator;
 import org.springframework.jdbc.datasource.UserCredentialsDataSourceAdapter;
 
 /**
- * Takes the place of Boot's {@code db} check, with the same names. The databases of one report are
- * probed side by side, so that several silent ones share the budget without starving a healthy one.
+ * Takes the place of Boot's {@code db} check, with the same names. Several silent databases share
+ * one budget without starving a healthy one.
  */
 final class DatabaseHealth {
   private static final int MOST_THREADS = 256;
@@ -47,9 +51,9 @@ final class DatabaseHealth {
       return new Composite(() -> sources);
     }
     DataSource only = sources.values().iterator().next();
-    return SpringJdbc.routes(probed(only)).isEmpty()
-        ? (HealthIndicator) () -> new Round().indicator(probed(only)).health()
-        : new Composite(() -> SpringJdbc.routes(probed(only)));
+    return SpringJdbc.isRouter(probed(only))
+        ? new Composite(() -> SpringJdbc.routes(probed(only)))
+        : (HealthIndicator) () -> new Round().indicator(probed(only)).health();
   }
 
   /** A lazy proxy would say UP unasked. An adapter that holds the login cannot be skipped. */
@@ -90,17 +94,25 @@ final class DatabaseHealth {
     }
   }
 
-  /** The probes of one report. They all start when the first is asked for. */
+  /**
+   * The probes of one report. Each starts when it is asked for, since a health group may leave out
+   * a database that should sleep. Once a tenth of the budget is gone, all run side by side.
+   */
   private final class Round {
     private final Map<DataSource, FutureTask<Health>> probes = new HashMap<>();
+    private final Set<FutureTask<Health>> started = new HashSet<>();
     private volatile Deadline end = Deadline.none();
 
     CompositeHealthContributor composite(Map<String, DataSource> sources) {
       Map<String, HealthContributor> parts = new LinkedHashMap<>();
       sources.forEach(
           (name, source) -> {
-            Map<String, DataSource> routes = SpringJdbc.routes(probed(source));
-            parts.put(name, routes.isEmpty() ? indicator(probed(source)) : composite(routes));
+            DataSource probed = probed(source);
+            parts.put(
+                name,
+                SpringJdbc.isRouter(probed)
+                    ? composite(SpringJdbc.routes(probed))
+                    : indicator(probed));
           });
       return CompositeHealthContributor.fromMap(parts);
     }
@@ -114,17 +126,32 @@ final class DatabaseHealth {
       return () -> resultOf(probe);
     }
 
-    private synchronized void start() {
+    private synchronized void start(Collection<FutureTask<Health>> some) {
       if (!end.isBounded()) {
         end = Deadline.after(budget, "patience.health.budget");
-        probes.values().forEach(threads::execute);
+      }
+      for (FutureTask<Health> probe : some) {
+        if (started.add(probe)) {
+          threads.execute(probe);
+        }
+      }
+    }
+
+    private Health await(FutureTask<Health> probe)
+        throws ExecutionException, InterruptedException, TimeoutException {
+      start(List.of(probe));
+      try {
+        Deadline inTurn = end.minus(budget.minus(budget.dividedBy(10)));
+        return probe.get(inTurn.remaining().toNanos(), TimeUnit.NANOSECONDS);
+      } catch (TimeoutException slow) {
+        start(probes.values());
+        return probe.get(end.remaining().toNanos(), TimeUnit.NANOSECONDS);
       }
     }
 
     private Health resultOf(FutureTask<Health> probe) {
       try {
-        start();
-        return probe.get(end.remaining().toNanos(), TimeUnit.NANOSECONDS);
+        return await(probe);
       } catch (ExecutionException failed) {
         return Health.down()
             .withException(Objects.requireNonNullElse(failed.getCause(), failed))

@@ -18,7 +18,20 @@ final class SpringJdbc {
 
   /** Returns whether this only passes calls on to other DataSources. */
   static boolean forwards(DataSource source) {
-    return source instanceof AbstractRoutingDataSource || target(source) != null;
+    return isRouter(source) || target(source) != null;
+  }
+
+  /** A subclass that keeps its targets to itself never resolves any, and counts as no router. */
+  static boolean isRouter(DataSource source) {
+    if (!(source instanceof AbstractRoutingDataSource)) {
+      return false;
+    }
+    try {
+      ((AbstractRoutingDataSource) source).getResolvedDataSources();
+      return true;
+    } catch (IllegalStateException unresolved) {
+      return false;
+    }
   }
 
   /** Returns whether this is known to read no thread-local. */
@@ -37,7 +50,7 @@ final class SpringJdbc {
   /** Returns a router's targets by key, or nothing for any other DataSource. */
   static Map<String, DataSource> routes(DataSource source) {
     Map<String, DataSource> routes = new LinkedHashMap<>();
-    if (source instanceof AbstractRoutingDataSource) {
+    if (isRouter(source)) {
       AbstractRoutingDataSource router = (AbstractRoutingDataSource) source;
       router
           .getResolvedDataSources()

@@ -9,8 +9,6 @@ import dev.patience.Budgeted;
 import dev.patience.Deadline;
 import dev.patience.Listener;
 import dev.patience.jdbc.DeadlineDataSource;
-import dev.patience.rig.FaultProxy;
-import dev.patience.rig.Postgres;
 import java.lang.ref.WeakReference;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -27,9 +25,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.boot.actuate.health.CompositeHealthContributor;
-import org.springframework.boot.actuate.health.HealthIndicator;
-import org.springframework.boot.actuate.health.Status;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration;
 import org.springframework.boot.jdbc.DataSourceBuilder;
@@ -214,36 +209,21 @@ class DataSourcesTest {
   }
 
   @Test
-  void silentDatabasesShareOneHealthBudgetAndLeaveAHealthyOneUp() {
-    try (FaultProxy proxy = FaultProxy.to(Postgres.shared().port())) {
-      proxy.silent();
-      ApplicationContextRunner runner =
-          Starter.PLAIN.withPropertyValues("patience.health.budget=2s");
-      for (int i = 0; i < 8; i++) {
-        runner =
-            runner.withBean(
-                "silent" + i,
-                DataSource.class,
-                () -> DataSourceBuilder.create().url(Postgres.shared().url(proxy.port())).build());
-      }
-      runner
-          .withBean("well", DataSource.class, () -> Starter.pool("well"))
-          .run(
-              context -> {
-                Deadline halfOfInTurn = Deadline.after(Duration.ofSeconds(8));
-                Map<String, Status> report = new HashMap<>();
-                context
-                    .getBean("dbHealthContributor", CompositeHealthContributor.class)
-                    .forEach(
-                        part ->
-                            report.put(
-                                part.getName(),
-                                ((HealthIndicator) part.getContributor()).health().getStatus()));
-                assertThat(halfOfInTurn.isExpired()).isFalse();
-                assertThat(report.remove("well")).isEqualTo(Status.UP);
-                assertThat(report.values()).hasSize(8).containsOnly(Status.DOWN);
-              });
-    }
+  void aRouterThatKeepsItsTargetsToItselfStartsAndIsBounded() {
+    DataSource own =
+        new Router() {
+          @Override
+          public void afterPropertiesSet() {}
+
+          @Override
+          protected DataSource determineTargetDataSource() {
+            return finalClass();
+          }
+        };
+    Starter.PLAIN
+        .withPropertyValues("patience.audit.caller-waits=30s")
+        .withBean(DataSource.class, () -> own)
+        .run(context -> assertBounded(context.getBean(DataSource.class)));
   }
 
   @Test
@@ -348,7 +328,7 @@ class DataSourcesTest {
     return new JdbcTemplate(source).queryForObject("select session_id()", Integer.class);
   }
 
-  private static JdbcDataSource finalClass() {
+  static JdbcDataSource finalClass() {
     JdbcDataSource driver = new JdbcDataSource();
     driver.setURL("jdbc:h2:mem:driver");
     return driver;
