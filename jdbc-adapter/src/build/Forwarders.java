@@ -52,7 +52,7 @@ final class Forwarders {
             "prepareStatement:.*", "new PreparedStatementProxy(this, loan.prepare(() -> CALL), a0)")
         .rule("prepareCall:.*", "new CallableStatementProxy(this, loan.prepare(() -> CALL), a0)")
         .rule("setSavepoint:.*", "savepoint(() -> CALL)")
-        .rule("(abort|clearWarnings|isClosed|getAutoCommit|.etNetworkTimeout):.*", "CALL")
+        .rule("(clearWarnings|getAutoCommit|.etNetworkTimeout):.*", "CALL")
         .rule("setClientInfo:.*", "setInfo(() -> CALL)")
         .rule("(set|release).*:void", "change(() -> CALL)")
         .rule("(get|isReadOnly|createArrayOf).*", "loan.errand(() -> CALL)")

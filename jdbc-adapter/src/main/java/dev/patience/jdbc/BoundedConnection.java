@@ -11,6 +11,9 @@ import java.sql.Savepoint;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.checkerframework.checker.nullness.qual.Nullable;
 
 /** The rules for ending a transaction and a loan. The build writes the other methods. */
 abstract class BoundedConnection extends BoundedWrapper implements Connection {
@@ -20,11 +23,10 @@ abstract class BoundedConnection extends BoundedWrapper implements Connection {
 
   private final Connection target;
   private final Transaction transaction;
-
+  private final AtomicBoolean closed = new AtomicBoolean();
   private boolean beganHere;
   private boolean declaredReadOnly;
   private boolean settingsChanged;
-  private boolean closed;
 
   BoundedConnection(Connection target, Loan loan) {
     super(target);
@@ -165,10 +167,9 @@ abstract class BoundedConnection extends BoundedWrapper implements Connection {
 
   @Override
   public void close() throws SQLException {
-    if (closed) {
+    if (closed.getAndSet(true)) {
       return;
     }
-    closed = true;
     if (!loan.isBounded()) {
       target.close();
       return;
@@ -182,10 +183,27 @@ abstract class BoundedConnection extends BoundedWrapper implements Connection {
     }
   }
 
+  /** A pool passes an abort on to the driver, and goes on counting the connection as lent. */
+  @Override
+  public void abort(@Nullable Executor executor) throws SQLException {
+    if (executor == null) {
+      throw new SQLException("abort needs an executor");
+    }
+    if (closed.get() || loan.isLost()) {
+      return;
+    }
+    if (!loan.isBounded()) {
+      target.abort(executor);
+    } else if (!closed.getAndSet(true)) {
+      loan.discard();
+      executor.execute(() -> Watch.quietly(loan::abort)); // It may wait for the server.
+    }
+  }
+
   /** A dead connection is open until it has been given back, or a careful caller would leak it. */
   @Override
   public boolean isClosed() throws SQLException {
-    return closed || loan.isLost() || (!loan.isDead() && target.isClosed());
+    return closed.get() || loan.isLost() || (!loan.isDead() && target.isClosed());
   }
 
   private boolean isReading() {

@@ -55,7 +55,7 @@ abstract class BoundedStatement extends BoundedWrapper implements Statement {
     if (rows == null) {
       return null;
     }
-    if (current == null || !current.wraps(rows)) {
+    if (current == null) { // DBCP2 wraps the same rows anew at each call.
       Cursor cursor = latest == null ? null : latest.cursor(rows);
       if (cursor != null) {
         connection.streaming.add(this);

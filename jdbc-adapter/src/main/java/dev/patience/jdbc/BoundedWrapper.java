@@ -11,11 +11,6 @@ abstract class BoundedWrapper implements Wrapper {
     this.wrapped = wrapped;
   }
 
-  @SuppressWarnings("ReferenceEquality")
-  final boolean wraps(Wrapper object) {
-    return wrapped == object;
-  }
-
   @Override
   public final <T> T unwrap(Class<T> type) throws SQLException {
     return type.isInstance(this) ? type.cast(this) : Wrappers.unwrap(wrapped, type);

@@ -17,6 +17,9 @@ import org.checkerframework.checker.nullness.qual.Nullable;
  * holds one driver's quirks, and is loaded only when that driver is in use.
  */
 class Brake {
+  /** For the connection that carries a cancel, which a silent server would otherwise keep. */
+  static final int KILL_TIMEOUT_MILLIS = 2000;
+
   private static final Map<Class<?>, Function<Connection, Brake>> BY_DRIVER = new LinkedHashMap<>();
 
   static {

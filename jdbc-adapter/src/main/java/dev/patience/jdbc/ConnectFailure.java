@@ -30,8 +30,11 @@ enum ConnectFailure {
 
   /** MariaDB and MySQL: the server's limit, and two limits for a user. */
   private static final Set<Integer> CROWDED_CODES = Set.of(1040, 1203, 1226);
-  /** MariaDB and MySQL: no access to the database, a wrong password, an unknown database. */
-  private static final Set<Integer> PERMANENT_CODES = Set.of(1044, 1045, 1049);
+  /**
+   * MariaDB and MySQL: no access to the database, a wrong password, an unknown database. SQL
+   * Server: a failed login, which xopenStates gives the state of a network failure.
+   */
+  private static final Set<Integer> PERMANENT_CODES = Set.of(1044, 1045, 1049, 18456);
   /** A timeout; PostgreSQL stopping or starting; H2's broken link and closing database. */
   private static final Set<String> PASSING_STATES =
       Set.of("HYT00", "57P01", "57P02", "57P03", "90067", "90098", "90121");

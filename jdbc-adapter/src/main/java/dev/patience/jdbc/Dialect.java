@@ -43,7 +43,7 @@ class Dialect {
       case "com.mysql.cj.jdbc.MysqlDataSource":
         return ofUrl("jdbc:mysql:");
       case "com.microsoft.sqlserver.jdbc.SQLServerDataSource":
-        return PLAIN; // It does not give its settings away.
+        return ofUrl("jdbc:sqlserver:");
       default:
         return null;
     }

@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Properties;
 import javax.sql.DataSource;
 import org.checkerframework.checker.nullness.qual.Nullable;
 import org.h2.engine.Constants;
@@ -42,7 +43,10 @@ final class H2Dialect extends Dialect {
   Connection connect(DataSource own, @Nullable Login login, int millis) throws SQLException {
     JdbcDataSource source = (JdbcDataSource) own;
     Login as = login != null ? login : new Login(source.getUser(), source.getPassword());
-    return connect(Address.of(source.getURL(), as), millis);
+    // As the DataSource does, which works where DriverManager has not found the driver.
+    Address.Opener opener =
+        (url, settings) -> new JdbcConnection(url, settings, as.user, as.password, false);
+    return connect(new Address(source.getURL(), new Properties(), opener), millis);
   }
 
   @Override

@@ -209,10 +209,12 @@ final class Loan {
 
   /** Closes the connection without a word to the server, which then rolls back. */
   void discard() {
-    if (lost) {
-      return;
+    synchronized (this) { // The thread that aborts, and the one that it frees, both come here.
+      if (lost) {
+        return;
+      }
+      lost = true;
     }
-    lost = true;
     Watch.quietly(() -> brake().sever());
     Runnable eviction =
         () -> {
@@ -234,7 +236,7 @@ final class Loan {
         : Deadline.after(LONG_GRACE, "the clean-up of " + lender.name);
   }
 
-  private void abort() throws SQLException {
+  void abort() throws SQLException {
     brake().abort();
   }
 

@@ -1,13 +1,11 @@
 package dev.patience.jdbc;
 
-import dev.patience.Deadline;
 import java.io.IOException;
 import java.net.Socket;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.checkerframework.checker.nullness.qual.Nullable;
@@ -19,7 +17,6 @@ import org.mariadb.jdbc.message.ClientMessage;
 
 /** MariaDB's driver. */
 final class MariaDbBrake extends Brake {
-  private static final Duration HEAD_START = Duration.ofMillis(10);
   /** On the module path the driver hides the class that holds its socket. */
   private static final boolean SOCKET_IN_REACH =
       Writer.class
@@ -35,18 +32,18 @@ final class MariaDbBrake extends Brake {
 
   @Override
   void cancel(@Nullable Statement statement) throws SQLException {
-    connection.cancelCurrentQuery();
+    new MariaDbSession(connection).kill("QUERY");
   }
 
   /**
-   * The driver's abort kills the session, which alone ends a batch. But it opens a connection for
-   * that before it closes the socket, and so frees nobody on a dead link.
+   * Only killing the session ends a batch. The driver's abort does that before it closes the
+   * socket, and so frees nobody on a dead link.
    */
   @Override
   void abort() throws SQLException {
-    SqlCall.Action closeLink = linkCloser();
-    Deadline.after(HEAD_START).onExpiry(() -> Watch.quietly(closeLink));
-    connection.abort(Runnable::run);
+    MariaDbSession session = new MariaDbSession(connection);
+    Watch.quietly(this::sever);
+    session.kill("CONNECTION");
   }
 
   @Override

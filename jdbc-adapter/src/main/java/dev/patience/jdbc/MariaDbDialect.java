@@ -23,7 +23,8 @@ final class MariaDbDialect extends Dialect {
   Connection connect(Address address, int millis) throws SQLException {
     Configuration users = Configuration.parse(address.url, address.properties());
     // Failing over opens new sockets with the handshake's timeout, which could cut a later query.
-    if (users == null || users.haMode() != HaMode.NONE) {
+    // The driver's own pool would be made anew for each value of that timeout.
+    if (users == null || users.haMode() != HaMode.NONE || users.pool()) {
       return address.open();
     }
     return openAndRestore(

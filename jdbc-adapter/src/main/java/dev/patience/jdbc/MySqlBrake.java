@@ -18,8 +18,6 @@ import org.checkerframework.checker.nullness.qual.Nullable;
 
 /** MySQL's driver. */
 final class MySqlBrake extends Brake {
-  private static final String KILL_TIMEOUT_MILLIS = "2000";
-
   /** Read beforehand, since a connection to several hosts is locked while it runs a statement. */
   private final NativeSession session;
 
@@ -48,11 +46,10 @@ final class MySqlBrake extends Brake {
     }
   }
 
-  /** By default the driver has none, and a silent server would keep the thread and the socket. */
   private static HostInfo withTimeouts(HostInfo host) {
     Map<String, String> settings = new HashMap<>(host.getHostProperties());
-    settings.put("connectTimeout", KILL_TIMEOUT_MILLIS);
-    settings.put("socketTimeout", KILL_TIMEOUT_MILLIS);
+    settings.put("connectTimeout", Integer.toString(KILL_TIMEOUT_MILLIS));
+    settings.put("socketTimeout", Integer.toString(KILL_TIMEOUT_MILLIS));
     return new HostInfo(
         host::getDatabaseUrl,
         host.getHost(),

@@ -11,8 +11,12 @@ import org.checkerframework.checker.nullness.qual.Nullable;
 /** Our failures, as JDBC's callers expect them. None quotes a driver, whose text may hold SQL. */
 final class SqlErrors {
   private static final String TIMEOUT_EXPIRED = "HYT00";
-  /** The standard's class; PostgreSQL ending a session; H2's broken link and closing database. */
-  private static final Pattern LINK_FAILURES = Pattern.compile("08...|57P0[12]|90067|90098|90121");
+  /**
+   * The standard's class; PostgreSQL ending a session; MariaDB's driver failing over; H2's broken
+   * link and closing database.
+   */
+  private static final Pattern LINK_FAILURES =
+      Pattern.compile("08...|57P0[12]|25S03|90067|90098|90121");
 
   private SqlErrors() {}
 

@@ -1,39 +1,39 @@
 package dev.patience.jdbc;
 
 import com.microsoft.sqlserver.jdbc.SQLServerConnection;
+import com.microsoft.sqlserver.jdbc.SQLServerDataSource;
 import com.microsoft.sqlserver.jdbc.SQLServerDriver;
 import dev.patience.WorstCase;
-import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
+import org.checkerframework.checker.nullness.qual.Nullable;
 
 /**
  * SQL Server's driver. By default it reconnects a broken idle connection, with the socket timeout
  * that it keeps in a private field. So the handshake is bounded only where that can be set back.
  */
 final class SqlServerDialect extends Dialect {
+  private static final String TIMEOUT_OF_RECONNECTS = "socketTimeoutMilliseconds";
+
   static final Dialect INSTANCE = create();
 
   private static final String TIMEOUT = "socketTimeout";
   /** What a loginTimeout of 0 means. */
   private static final int DEFAULT_LOGIN_SECONDS = 15;
 
-  private final Field timeoutOfReconnects;
-
-  private SqlServerDialect(Field timeoutOfReconnects) {
-    this.timeoutOfReconnects = timeoutOfReconnects;
-  }
+  private SqlServerDialect() {}
 
   private static Dialect create() {
     try {
-      Field field = SQLServerConnection.class.getDeclaredField("socketTimeoutMilliseconds");
-      field.setAccessible(true);
-      return new SqlServerDialect(field);
-    } catch (NoSuchFieldException | InaccessibleObjectException onModulePath) {
+      PrivateFields.open(SQLServerConnection.class, TIMEOUT_OF_RECONNECTS);
+      return new SqlServerDialect();
+    } catch (NoSuchFieldException | InaccessibleObjectException otherVersion) {
       return PLAIN;
     }
   }
@@ -48,12 +48,40 @@ final class SqlServerDialect extends Dialect {
     Connection connection =
         openAndRestore(address.with(TIMEOUT, shorter(users, millis), ';'), users);
     try {
-      timeoutOfReconnects.setInt(Wrappers.unwrap(connection, SQLServerConnection.class), users);
+      PrivateFields.write(
+          Wrappers.unwrap(connection, SQLServerConnection.class),
+          SQLServerConnection.class,
+          TIMEOUT_OF_RECONNECTS,
+          users);
       return connection;
-    } catch (IllegalAccessException | SQLException failure) {
+    } catch (SQLException failure) {
       Connector.discard(connection);
-      throw SqlErrors.rethrown(failure);
+      throw failure;
     }
+  }
+
+  /** Connects through a copy, since some settings are objects, which an Address cannot carry. */
+  @Override
+  Connection connect(DataSource own, @Nullable Login login, int millis) throws SQLException {
+    SQLServerDataSource users = (SQLServerDataSource) own;
+    SQLServerDataSource copy = new SQLServerDataSource();
+    copy.setURL((String) PrivateFields.read(users, SQLServerDataSource.class, "dataSourceURL"));
+    Properties settings = settingsOf(copy);
+    settings.putAll(settingsOf(users));
+    Address.Opener opener =
+        (url, bounded) -> {
+          if (bounded.containsKey(TIMEOUT)) {
+            settings.setProperty(TIMEOUT, bounded.getProperty(TIMEOUT)); // It wins over the URL's.
+          }
+          return Login.connect(copy, login);
+        };
+    return connect(new Address(users.getURL(), settings, opener), millis);
+  }
+
+  private static Properties settingsOf(SQLServerDataSource source) throws SQLException {
+    return (Properties)
+        Objects.requireNonNull(
+            PrivateFields.read(source, SQLServerDataSource.class, "connectionProps"));
   }
 
   /** It retries by itself until loginTimeout, and a handshake that began by then runs on. */

@@ -33,7 +33,8 @@ class ConnectFailureTest {
     "42000,1044,PERMANENT",
     "08004,0,PERMANENT",
     "90149,90149,UNKNOWN",
-    "S0001,18456,UNKNOWN",
+    "S0001,18456,PERMANENT",
+    "08001,18456,PERMANENT",
     ",0,UNKNOWN"
   })
   void theStateAndCodeDecideWhateverTheClassSays(String state, int code, ConnectFailure kind) {

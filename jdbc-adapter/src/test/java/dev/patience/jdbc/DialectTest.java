@@ -27,6 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.mariadb.jdbc.pool.Pools;
 
 /** The quirks of single drivers and servers in connecting. */
 class DialectTest {
@@ -147,7 +148,7 @@ class DialectTest {
   }
 
   @Test
-  void sqlServersOwnDataSourceLetsTheCallerGoOnTime() throws SQLException {
+  void sqlServersOwnDataSourceLetsTheCallerGoOnTimeAndFreesItsSockets() throws SQLException {
     try (Fixture rig = new Fixture(Server.H2)) {
       rig.proxy.silent();
       SQLServerDataSource own = new SQLServerDataSource();
@@ -158,6 +159,26 @@ class DialectTest {
       assertThatThrownBy(() -> selectOne(db, 1000)).isInstanceOf(SQLTimeoutException.class);
 
       assertEndedAt(start, 1000);
+      await()
+          .atMost(ofSeconds(30))
+          .until(() -> !rig.proxy.connections().isEmpty() && rig.proxy.openConnections() == 0);
+      assertThat(own.getSocketTimeout()).isZero();
+    }
+  }
+
+  @Test
+  void attemptsShareThePoolInsideMariaDbsDriver() throws SQLException {
+    try (Fixture rig = new Fixture(Server.MARIADB)) {
+      String url = rig.url() + "?pool=true&maxPoolSize=1&poolName=" + rig.name;
+      for (int millis : List.of(5000, 6000)) {
+        Dialect.ofUrl(url)
+            .connect(
+                Address.of(url, new Login(rig.database.user(), rig.database.password())), millis)
+            .close();
+      }
+      assertThat(rig.proxy.connections()).hasSize(1);
+    } finally {
+      Pools.close();
     }
   }
 

@@ -64,6 +64,26 @@ abstract class StatementContract extends TransactionContract {
   }
 
   @Test
+  void anAbortedConnectionIsClosedAndLeavesItsPool() throws Throwable {
+    under(60_000, () -> query(connection, "select 1"));
+    connection.abort(Runnable::run);
+    assertThat(connection.isClosed()).isTrue();
+    try (Connection next = db.getConnection(millis(10_000))) {
+      assertThat(query(next, "select 1")).isEqualTo("1");
+    }
+  }
+
+  @Test
+  void abortingAClosedConnectionDoesNothing() throws Throwable {
+    under(60_000, () -> query(connection, "select 1"));
+    connection.close();
+    try (Connection next = db.getConnection()) {
+      connection.abort(Runnable::run);
+      assertThat(query(next, "select 1")).isEqualTo("1");
+    }
+  }
+
+  @Test
   void aPreparedStatementTakesTheDeadlineOfItsRunAndNotOfItsPreparation() throws Throwable {
     PreparedStatement[] slow = new PreparedStatement[1];
     under(60_000, () -> slow[0] = connection.prepareStatement(work.slowInsert()));

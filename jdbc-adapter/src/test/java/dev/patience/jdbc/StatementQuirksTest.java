@@ -3,12 +3,17 @@ package dev.patience.jdbc;
 import static dev.patience.jdbc.Fixture.execute;
 import static dev.patience.jdbc.Fixture.millis;
 import static dev.patience.jdbc.Fixture.query;
+import static dev.patience.jdbc.StatementFixture.GRACE;
+import static dev.patience.jdbc.StatementFixture.assertUnknown;
+import static dev.patience.jdbc.StatementFixture.failsAfter;
+import static dev.patience.jdbc.StatementFixture.under;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.awaitility.Awaitility.await;
 
 import dev.patience.Deadline;
 import java.sql.Connection;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Savepoint;
 import java.sql.Statement;
@@ -16,6 +21,7 @@ import org.apache.tomcat.jdbc.pool.DataSource;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What only one driver or pool does. */
@@ -175,12 +181,14 @@ class StatementQuirksTest {
     }
 
     @Test
-    void aCancelThatGetsNoAnswerGivesUpItsSocket() {
-      rig.proxy.silent();
-
-      assertUnknown(failsAfter(GRACE, () -> query(connection, server.sleep(5))));
-
-      await().until(() -> rig.proxy.connections().size() > 1 && rig.proxy.openConnections() == 0);
+    void theCurrentRowsAreOneObjectThoughThePoolWrapsThemAnew() throws SQLException {
+      try (Statement statement = connection.createStatement()) {
+        statement.execute("select 1");
+        ResultSet first = statement.getResultSet();
+        assertThat(statement.getResultSet()).isSameAs(first);
+        statement.execute("select 2");
+        assertThat(statement.getResultSet()).isNotSameAs(first);
+      }
     }
   }
 
@@ -220,6 +228,35 @@ class StatementQuirksTest {
 
       try (Connection next = db.getConnection()) {
         assertThat(query(next, "select pg_backend_pid()")).isEqualTo(session);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"MARIADB", "MYSQL"})
+  void aCancelThatGetsNoAnswerGivesUpItsSocket(Server server) throws SQLException {
+    try (Fixture rig = new Fixture(server);
+        Connection connection = rig.wrap(Pool.DBCP2).getConnection()) {
+      rig.proxy.silent();
+      assertUnknown(failsAfter(GRACE, () -> query(connection, server.sleep(5))));
+      await().until(() -> rig.proxy.connections().size() > 1 && rig.proxy.openConnections() == 0);
+    }
+  }
+
+  @Test
+  void aWriteOrCommitThatMariaDbsDriverFailsOverIsNeverRetried() throws SQLException {
+    try (Fixture rig = new Fixture(Server.MARIADB);
+        Workload work = new Workload(rig)) {
+      String url = rig.url().replace("mariadb:", "mariadb:sequential:");
+      DeadlineDataSource db =
+          rig.wrap(Server.MARIADB.driversOwn(url, rig.database.user(), rig.database.password()));
+      try (Connection writing = db.getConnection();
+          Connection committing = db.getConnection()) {
+        committing.setAutoCommit(false);
+        execute(committing, work.insert(1));
+        rig.proxy.resetLinks();
+        assertUnknown(catchThrowable(() -> under(10_000, () -> execute(writing, work.insert(2)))));
+        assertUnknown(catchThrowable(() -> under(10_000, committing::commit)));
       }
     }
   }
