@@ -6,8 +6,6 @@ import java.sql.SQLException;
 import java.util.Properties;
 import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
-import org.apache.commons.dbcp2.PoolableConnectionFactory;
-import org.apache.commons.pool2.impl.GenericObjectPool;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
 /**
@@ -15,8 +13,6 @@ import org.checkerframework.checker.nullness.qual.Nullable;
  * itself it forgets a connection that comes back closed.
  */
 final class Dbcp2Pool extends ForeignPool {
-  private static final int PING_SECONDS = 2;
-
   private final BasicDataSource pool;
   /** Negative for no limit. */
   private volatile int size = -1;
@@ -38,20 +34,8 @@ final class Dbcp2Pool extends ForeignPool {
   @Override
   Connection borrow(@Nullable Login login) throws SQLException {
     size = pool.getMaxTotal();
-    if (pool.getValidationQuery() == null && pool.getValidationQueryTimeout() < 0) {
-      boundPings();
-    }
+    Dbcp2Validation.install(pool);
     return super.borrow(login);
-  }
-
-  /** By default a ping waits for ever, and a silently dead connection keeps its place that long. */
-  private void boundPings() throws SQLException {
-    pool.setValidationQueryTimeout(PING_SECONDS);
-    Object started = PrivateFields.read(pool, BasicDataSource.class, "connectionPool");
-    if (started != null) { // It has read the setting already.
-      ((PoolableConnectionFactory) ((GenericObjectPool<?>) started).getFactory())
-          .setValidationQueryTimeout(PING_SECONDS);
-    }
   }
 
   @Override

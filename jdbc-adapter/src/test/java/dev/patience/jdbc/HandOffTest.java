@@ -24,6 +24,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
@@ -199,6 +200,23 @@ class HandOffTest {
     assertThatThrownBy(() -> db.getConnection(Fixture.millis(500)))
         .isInstanceOf(SQLTimeoutException.class);
     assertEndedAt(start, 500);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"POSTGRES,", "POSTGRES, select 1", "MARIADB,", "MYSQL,", "H2,"})
+  void aStalledValidationCostsDbcp2NoPlace(Server server, String query) throws Exception {
+    try (Fixture outage = new Fixture(server)) {
+      BasicDataSource pool = (BasicDataSource) outage.bare(Pool.DBCP2, 1);
+      pool.setValidationQuery(query);
+      DeadlineDataSource db = outage.wrap(pool);
+      selectOne(db, 30_000);
+      outage.proxy.killLinks();
+
+      selectOne(db, 14_000);
+
+      assertThat(pool.getNumActive()).isZero();
+      assertThat(pool.getNumIdle()).isOne();
+    }
   }
 
   @Test
