@@ -48,6 +48,18 @@ class Brake {
     return new Brake(pooled);
   }
 
+  /**
+   * Returns what must follow this connection's close. A closed one hides its driver, so ask first.
+   */
+  static Runnable afterClosing(Connection connection) {
+    try {
+      Brake brake = of(connection);
+      return () -> Watch.quietly(brake::closeLeftovers);
+    } catch (SQLException | RuntimeException closedOrForeign) {
+      return () -> {};
+    }
+  }
+
   /** Asks the server to stop what is running, and returns once it has heard. May block. */
   void cancel(@Nullable Statement statement) throws SQLException {
     if (statement != null) {
@@ -65,6 +77,8 @@ class Brake {
     Watch.quietly(this::resetSockets);
     physical.abort(Runnable::run);
   }
+
+  void closeLeftovers() throws SQLException {}
 
   /** Returns whether reading these rows may wait for the server. */
   boolean streams(Statement statement, ResultSet rows, boolean autoCommit) throws SQLException {

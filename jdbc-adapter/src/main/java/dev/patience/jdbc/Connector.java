@@ -73,11 +73,13 @@ final class Connector {
   }
 
   static void discard(Connection connection) {
+    Runnable afterwards = Brake.afterClosing(connection);
     try {
       connection.close();
     } catch (SQLException failure) {
       log.debug("Closing a connection that nobody needs failed", failure);
     }
+    afterwards.run();
   }
 
   private CompletableFuture<Connection> start(Attempt attempt, Dialer dialer) throws SQLException {

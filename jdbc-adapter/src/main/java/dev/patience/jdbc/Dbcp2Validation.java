@@ -69,12 +69,17 @@ final class Dbcp2Validation implements PooledObjectFactory<PoolableConnection> {
 
   @Override
   public void destroyObject(PooledObject<PoolableConnection> pooled) throws Exception {
-    stock.destroyObject(pooled);
+    destroyObject(pooled, DestroyMode.NORMAL);
   }
 
   @Override
   public void destroyObject(PooledObject<PoolableConnection> pooled, DestroyMode mode)
       throws Exception {
-    stock.destroyObject(pooled, mode);
+    Runnable afterwards = Brake.afterClosing(pooled.getObject());
+    try {
+      stock.destroyObject(pooled, mode);
+    } finally {
+      afterwards.run();
+    }
   }
 }

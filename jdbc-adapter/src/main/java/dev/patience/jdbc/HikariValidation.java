@@ -92,11 +92,14 @@ abstract class HikariValidation extends BoundedWrapper implements Connection {
 
   @Override
   public void close() throws SQLException {
+    Runnable afterwards = Brake.afterClosing(delegate);
     // Some drivers wait for the server's farewell, which would hold up Hikari's closing thread.
     try (Connection closing = delegate) {
       if (!closing.isClosed()) {
         dialect.setReadTimeout(closing, SHORTEST_MILLIS);
       }
+    } finally {
+      afterwards.run();
     }
   }
 }

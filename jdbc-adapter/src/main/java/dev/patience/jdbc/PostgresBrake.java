@@ -27,6 +27,14 @@ final class PostgresBrake extends Brake {
     connection.cancelQuery();
   }
 
+  /** If its farewell cannot be sent, the driver leaves the socket to the garbage collector. */
+  @Override
+  void closeLeftovers() throws SQLException {
+    if (connection.isClosed()) {
+      resetSockets();
+    }
+  }
+
   @Override
   boolean streams(Statement statement, ResultSet rows, boolean autoCommit) throws SQLException {
     return !autoCommit && statement.getFetchSize() > 0;

@@ -14,6 +14,8 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.patience.Deadline;
 import dev.patience.GaveUp;
 import dev.patience.rig.Threads;
+import java.net.Socket;
+import java.net.SocketException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
@@ -217,6 +219,23 @@ class HandOffTest {
       assertThat(pool.getNumActive()).isZero();
       assertThat(pool.getNumIdle()).isOne();
     }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"HIKARI", "DBCP2"})
+  void closingAnIdleConnectionThatWasResetClosesItsSocket(Pool pool) throws Exception {
+    DeadlineDataSource db = rig.wrap(rig.bare(pool, 1));
+    selectOne(db, 30_000);
+    Socket socket;
+    try (Connection connection = db.getConnection()) {
+      socket = Brake.of(connection).sockets().get(0);
+    }
+    rig.proxy.resetLinks();
+    assertThatThrownBy(() -> socket.getInputStream().read()).isInstanceOf(SocketException.class);
+
+    db.close();
+
+    await().until(socket::isClosed);
   }
 
   @Test

@@ -42,8 +42,13 @@ final class Census {
    * The bytes in use after a full collection. That closes forgotten sockets, so count them first.
    */
   static long liveHeap() {
-    System.gc();
-    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+    long least = Long.MAX_VALUE;
+    // The serial collector leaves some garbage in place, except at every fourth collection.
+    for (int i = 0; i < 4; i++) {
+      System.gc();
+      least = Math.min(least, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+    }
+    return least;
   }
 
   /** Describes what is here beyond an earlier census. Patience's own threads always count. */
