@@ -67,7 +67,11 @@ final class RetryEvents {
               ? new RetryOnIgnoredErrorEvent(name(), failure)
               : new RetryOnErrorEvent(name(), attempts, failure));
     }
-    return null;
+    // Whoever asks for that exception expects no rejected result, however the retries end.
+    return NoFailure.isRejectedResult(failure)
+            && policy.retry.getRetryConfig().isFailAfterMaxAttempts()
+        ? MaxRetriesExceededException.createMaxRetriesExceededException(policy.retry)
+        : null;
   }
 
   private @Nullable Throwable tellResultsRanOut() {

@@ -79,6 +79,15 @@ class Resilience4jTest extends OnTestClock {
   }
 
   @BothModes
+  void failAfterMaxAttemptsHoldsWhenTheDeadlineEndsTheRetries(Mode mode) {
+    config.retryOnResult("busy"::equals).failAfterMaxAttempts(true);
+    Script call = play(mode, own(), in(400), returns("busy"));
+    assertThat(call.failure).isInstanceOf(MaxRetriesExceededException.class);
+    assertThat(call.starts).hasSize(1);
+    assertThat(events).containsExactly("ERROR");
+  }
+
+  @BothModes
   void aListenerThatThrowsChangesNoOutcome(Mode mode) {
     config.retryOnResult("busy"::equals);
     Retrier retrier = own();
