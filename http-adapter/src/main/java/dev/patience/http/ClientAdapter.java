@@ -97,9 +97,9 @@ public abstract class ClientAdapter<R> {
     return false;
   }
 
-  /** Returns whether a request may be sent again once it has left. */
+  /** Returns whether a request may be sent again once it has left. A method's case matters. */
   public static boolean isIdempotent(String method, Function<String, Optional<String>> headers) {
-    switch (method.toUpperCase(Locale.ROOT)) {
+    switch (method) {
       case "GET":
       case "HEAD":
       case "OPTIONS":

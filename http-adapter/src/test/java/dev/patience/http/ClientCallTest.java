@@ -73,7 +73,8 @@ class ClientCallTest {
 
   @ParameterizedTest
   @CsvSource({
-    "get,,true,4",
+    "GET,,true,4",
+    "get,,true,1",
     "HEAD,,true,4",
     "OPTIONS,,true,4",
     "TRACE,,true,4",

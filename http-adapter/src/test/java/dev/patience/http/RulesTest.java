@@ -124,7 +124,7 @@ class RulesTest {
   private static int attemptsAt(FakeClient client, String host) throws Exception {
     AtomicInteger attempts = new AtomicInteger();
     client
-        .newCall(Deadline.none(), "get", host, -1, name -> Optional.empty(), true)
+        .newCall(Deadline.none(), "GET", host, -1, name -> Optional.empty(), true)
         .execute(
             attempt -> {
               attempts.incrementAndGet();
