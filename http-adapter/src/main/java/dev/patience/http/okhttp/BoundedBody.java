@@ -5,12 +5,16 @@ import dev.patience.http.ClientCall;
 import java.io.IOException;
 import java.util.Objects;
 import okhttp3.Call;
+import okhttp3.MediaType;
+import okhttp3.RequestBody;
 import okhttp3.Response;
 import okhttp3.ResponseBody;
 import okio.Buffer;
+import okio.BufferedSource;
 import okio.ForwardingSource;
 import okio.Okio;
 import okio.Source;
+import org.checkerframework.checker.nullness.qual.Nullable;
 
 /** A response's body, which is cut if it is still open at the deadline. */
 final class BoundedBody extends ForwardingSource {
@@ -19,8 +23,8 @@ final class BoundedBody extends ForwardingSource {
   private final Call sender;
   private final Alarm alarm;
 
-  // Guarded by this.
-  private boolean touched;
+  // Written under this lock.
+  private volatile boolean touched;
   private boolean cutUntouched;
 
   private BoundedBody(Source body, ClientCall<Response> rules, Call sender, CancelWatch watch) {
@@ -39,15 +43,12 @@ final class BoundedBody extends ForwardingSource {
       return response;
     }
     Source bounded = new BoundedBody(body.source(), rules, sender, watch);
-    return response
-        .newBuilder()
-        .body(ResponseBody.create(Okio.buffer(bounded), body.contentType(), body.contentLength()))
-        .build();
+    return response.newBuilder().body(new Replaced(body, Okio.buffer(bounded))).build();
   }
 
   @Override
   public long read(Buffer sink, long wanted) throws IOException {
-    if (!touch()) {
+    if (!touched && !touch()) {
       throw rules.bodyTimeout();
     }
     try {
@@ -64,7 +65,7 @@ final class BoundedBody extends ForwardingSource {
   @Override
   public void close() throws IOException {
     try {
-      if (touch()) {
+      if (touched || touch()) {
         super.close();
       }
     } finally {
@@ -89,7 +90,9 @@ final class BoundedBody extends ForwardingSource {
    */
   private void cut() {
     watch.close();
-    if (!cutIfUntouched()) {
+    RequestBody upload = sender.request().body();
+    // Closing the response would leave a duplex request's half of the stream open.
+    if ((upload != null && upload.isDuplex()) || !cutIfUntouched()) {
       sender.cancel();
       return;
     }
@@ -103,5 +106,31 @@ final class BoundedBody extends ForwardingSource {
   private void finish() {
     alarm.close();
     watch.close();
+  }
+
+  /** Unlike {@code ResponseBody.create}, this parses the content type only on demand. */
+  private static final class Replaced extends ResponseBody {
+    private final ResponseBody body;
+    private final BufferedSource source;
+
+    Replaced(ResponseBody body, BufferedSource source) {
+      this.body = body;
+      this.source = source;
+    }
+
+    @Override
+    public @Nullable MediaType contentType() {
+      return body.contentType();
+    }
+
+    @Override
+    public long contentLength() {
+      return body.contentLength();
+    }
+
+    @Override
+    public BufferedSource source() {
+      return source;
+    }
   }
 }

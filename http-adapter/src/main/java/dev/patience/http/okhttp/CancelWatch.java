@@ -11,7 +11,7 @@ import org.checkerframework.checker.nullness.qual.Nullable;
 /**
  * Carries the user's cancel, or {@code callTimeout}, to where OkHttp does not: a clone, and the
  * wait before a retry. It polls, because only the listener hears of a cancel, and a later builder
- * may replace that. A first attempt with no timeout of its own never starts it.
+ * may replace that. A first attempt that is no clone never starts it.
  */
 final class CancelWatch {
   private static final Duration PERIOD = Duration.ofMillis(50);

@@ -63,7 +63,7 @@ public final class DeadlineOkHttp {
     builder.networkInterceptors().add(0, new NetworkHop());
     return builder
         .dns(BoundedDns.around(client.dns()))
-        .eventListenerFactory(CallerDeadlines.around(client.eventListenerFactory()))
+        .eventListenerFactory(Origin.noting(client.eventListenerFactory()))
         .build();
   }
 }

@@ -26,8 +26,11 @@ final class HiddenRetries {
   private HiddenRetries() {}
 
   static Response prevent(Response response) {
+    if (response.code() != 408 && response.code() != 503) {
+      return response;
+    }
     String wait = response.header(RETRY_AFTER);
-    return response.code() == 408 || (response.code() == 503 && wait != null)
+    return response.code() == 408 || wait != null
         ? response
             .newBuilder()
             .addHeader(RETRY_AFTER, wait != null && wait.matches("\\d+") ? MARK + wait : MARK)
@@ -46,6 +49,9 @@ final class HiddenRetries {
 
   private static Response reveal(Interceptor.Chain chain) throws IOException {
     Sending sending = Sending.of(chain.call());
+    if (sending != null) {
+      sending.answered = false; // An interceptor may ask again, as after a login.
+    }
     try {
       Response response = chain.proceed(chain.request());
       if (sending != null) {
@@ -69,7 +75,12 @@ final class HiddenRetries {
     waits
         .subList(0, waits.size() - 1)
         .forEach(wait -> headers.addUnsafeNonAscii(RETRY_AFTER, wait));
-    return response.newBuilder().headers(headers.build()).build();
+    Response network = response.networkResponse();
+    return response
+        .newBuilder()
+        .headers(headers.build())
+        .networkResponse(network == null ? null : unmarked(network))
+        .build();
   }
 
   /** OkHttp never recovers from a ProtocolException. */

@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import okhttp3.Connection;
 import okhttp3.Interceptor;
 import okhttp3.Protocol;
@@ -21,7 +22,7 @@ import okhttp3.Response;
  */
 final class NetworkHop implements Interceptor {
   /** When each connection last gave a response's headers. It has been idle for no longer. */
-  private static final Map<Connection, Long> LAST_USED =
+  private static final Map<Connection, AtomicLong> LAST_USED =
       Collections.synchronizedMap(new WeakHashMap<>());
 
   @Override
@@ -30,15 +31,23 @@ final class NetworkHop implements Interceptor {
     if (sending == null) {
       return chain.proceed(chain.request()); // The user has removed our application interceptor.
     }
-    if (!mayUse(Objects.requireNonNull(chain.connection()), sending)) {
-      if (sending.followsUp) {
+    Connection connection = Objects.requireNonNull(chain.connection());
+    AtomicLong lastUsed = LAST_USED.get(connection);
+    if (lastUsed != null && !mayReuse(connection, lastUsed.get(), sending)) {
+      if (sending.underWay) {
         // This fails on the closed socket with nothing sent, and OkHttp repeats this hop alone.
         return chain.proceed(chain.request());
       }
       throw HiddenRetries.prevent(new IOException("The server had closed the pooled connection"));
     }
     try {
-      return HiddenRetries.prevent(send(chain, sending));
+      Response response = send(chain, sending);
+      if (lastUsed == null) {
+        LAST_USED.put(connection, new AtomicLong(System.nanoTime()));
+      } else {
+        lastUsed.set(System.nanoTime());
+      }
+      return HiddenRetries.prevent(response);
     } catch (IOException failure) {
       // OkHttp reports a body that came up short as a ProtocolException.
       if (chain.request().body() != null
@@ -51,7 +60,6 @@ final class NetworkHop implements Interceptor {
 
   private static Response send(Chain chain, Sending sending) throws IOException {
     Request request = chain.request();
-    Connection connection = Objects.requireNonNull(chain.connection());
     RequestBody body = request.body();
     if (body != null && (body.isOneShot() || !request.method().equals(sending.request.method()))) {
       sending.rules.forbidResending(); // An interceptor may have changed what the rules judged.
@@ -63,17 +71,15 @@ final class NetworkHop implements Interceptor {
       throw new SocketTimeoutException("No time was left to send the request");
     }
     Response response = chain.proceed(stamped.build());
-    LAST_USED.put(connection, System.nanoTime());
-    sending.followsUp = true;
+    sending.underWay = true;
     return response;
   }
 
   /** Closes a pooled connection that fails its probe. */
-  private static boolean mayUse(Connection connection, Sending sending) throws IOException {
-    Long lastUsed = LAST_USED.get(connection);
+  private static boolean mayReuse(Connection connection, long lastUsed, Sending sending)
+      throws IOException {
     boolean usable =
-        lastUsed == null
-            || sending.attempt.mayReuse(System.nanoTime() - lastUsed, () -> isOpen(connection));
+        sending.attempt.mayReuse(System.nanoTime() - lastUsed, () -> isOpen(connection));
     if (!usable) {
       connection.socket().close();
     }

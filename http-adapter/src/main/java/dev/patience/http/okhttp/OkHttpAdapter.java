@@ -11,11 +11,13 @@ import java.net.UnknownServiceException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import okhttp3.Call;
 import okhttp3.HttpUrl;
 import okhttp3.Interceptor;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
+import okhttp3.internal.connection.RealCall;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
 /** The first application interceptor: translates a call for the shared rules. */
@@ -26,10 +28,11 @@ final class OkHttpAdapter extends ClientAdapter<Response> implements Interceptor
 
   @Override
   public Response intercept(Chain chain) throws IOException {
-    Deadline callers = CallerDeadlines.take(chain.call());
+    Origin origin = Origin.take(chain.call());
     Sending parent = Sending.of(chain.call());
     if (parent != null) {
-      return chain.proceed(parent.request); // A clone that makes one attempt for another call.
+      // A clone that makes one attempt for another call.
+      return chain.proceed(StreamedBody.watch(parent.request, parent));
     }
     Request request = chain.request();
     if ("websocket".equalsIgnoreCase(request.header("Upgrade"))) {
@@ -40,13 +43,25 @@ final class OkHttpAdapter extends ClientAdapter<Response> implements Interceptor
     RequestBody body = request.body();
     ClientCall<Response> rules =
         newCall(
-            callers.earliest(tagged),
+            origin.deadline.earliest(tagged),
             request.method(),
             url.host(),
             url.port() == HttpUrl.defaultPort(url.scheme()) ? -1 : url.port(),
             name -> Optional.ofNullable(request.header(name)),
             body == null || (!body.isOneShot() && !body.isDuplex() && body.contentLength() >= 0));
-    return new Attempts(chain, rules).run();
+    return new Attempts(chain, rules, sparesTheCall(chain.call(), origin)).run();
+  }
+
+  /**
+   * Returns whether to cancel a clone at the deadline, since many callbacks ignore the failure of a
+   * cancelled call. Not if a listener or an earlier interceptor would see both calls.
+   */
+  @SuppressWarnings("ReferenceEquality")
+  private boolean sparesTheCall(Call call, Origin origin) {
+    return !origin.mayHaveListener
+        && Thread.currentThread().getName().startsWith("OkHttp ") // As it runs an enqueued call.
+        && call instanceof RealCall
+        && ((RealCall) call).getClient().interceptors().get(0) == this;
   }
 
   @Override

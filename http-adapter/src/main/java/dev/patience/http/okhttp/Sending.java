@@ -19,8 +19,8 @@ final class Sending implements AutoCloseable {
   final Request request;
   final ClientCall<Response> rules;
   final ClientAttempt attempt;
-  /** Whether a hop has been answered, so that the next one follows a redirect or a challenge. */
-  volatile boolean followsUp;
+  /** Whether a hop has been answered or a streamed body read, so that it cannot start afresh. */
+  volatile boolean underWay;
   /** Whether OkHttp has given the user's interceptors a response. */
   volatile boolean answered;
 

@@ -12,7 +12,6 @@ import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
 import dev.patience.GaveUp;
 import dev.patience.Listener;
-import dev.patience.Retrier;
 import dev.patience.http.ClientPolicy;
 import dev.patience.http.RawServer;
 import java.io.EOFException;
@@ -24,7 +23,6 @@ import java.net.ProtocolException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
@@ -49,67 +47,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is particular to OkHttp. */
 @Execution(ExecutionMode.CONCURRENT)
-class DeadlineOkHttpTest {
-  private static final String HEADER = "Request-Timeout-Ms";
-  private static final Duration SHORT = ofMillis(1500);
-  private static final Duration AMPLE = ofSeconds(100);
-  private static final List<InetAddress> LOOPBACK = List.of(InetAddress.getLoopbackAddress());
-
-  private static Retrier.Builder retries() {
-    return Retrier.builder("test").backoff(ofMillis(1), 1);
-  }
-
-  private static OkHttpClient wrap(OkHttpClient.Builder builder, Retrier.Builder retries) {
-    return DeadlineOkHttp.wrap(builder.build(), ClientPolicy.defaults().retrier(retries.build()));
-  }
-
-  private static OkHttpClient wrapped() {
-    return wrap(new OkHttpClient.Builder(), retries());
-  }
-
-  /** With an attempt timeout, clones of the call make the attempts. */
-  private static OkHttpClient wrapped(boolean attemptTimeout) {
-    return attemptTimeout
-        ? wrap(new OkHttpClient.Builder(), retries().attemptTimeout(ofSeconds(50)))
-        : wrapped();
-  }
-
-  private static Request.Builder to(RawServer server) {
-    return new Request.Builder().url(server.url());
-  }
-
-  private static Request.Builder byName(RawServer server) {
-    return new Request.Builder().url("http://service.test:" + server.port());
-  }
-
-  private static Call newCall(Duration budget, OkHttpClient client, Request.Builder request) {
-    try (Deadline.Scope scope = Deadline.after(budget).attach()) {
-      return client.newCall(request.build());
-    }
-  }
-
-  private static String text(OkHttpClient client, Request.Builder request) throws IOException {
-    return newCall(AMPLE, client, request).execute().body().string();
-  }
-
-  /** Answers so that the client is left in that phase for a long time. */
-  private static RawServer stallingIn(String phase) throws IOException {
-    String start =
-        Map.of(
-                "headers",
-                "",
-                "body",
-                RawServer.head(200, 9),
-                "wait",
-                RawServer.head(503, 0, "Retry-After: 29"))
-            .get(phase);
-    return RawServer.onRequest(
-        request -> {
-          request.peer.write(start);
-          request.peer.hang();
-        });
-  }
-
+class DeadlineOkHttpTest extends OkHttpFixture {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aDerivedClientKeepsTheRetriesAndAddsItsOwnSettings(boolean attemptTimeout) throws Exception {
@@ -257,7 +195,8 @@ class DeadlineOkHttpTest {
         Response response =
             newCall(AMPLE, wrapped(), to(server).post(RequestBody.create(new byte[1]))).execute()) {
       assertThat(response.headers("Retry-After"))
-          .isEqualTo(wait == null ? List.of() : List.of(wait));
+          .isEqualTo(wait == null ? List.of() : List.of(wait))
+          .isEqualTo(response.networkResponse().headers("Retry-After"));
     }
   }
 
