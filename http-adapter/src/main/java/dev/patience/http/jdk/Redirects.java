@@ -21,6 +21,9 @@ final class Redirects {
       Pattern.compile(
           "(?i)accept(-.+)?|content-.+|if-.+|range|cache-control|user-agent|idempotency-key");
 
+  /** RFC 9110, 15.4. */
+  private static final Pattern OF_THE_BODY = Pattern.compile("(?i)content-.+|digest|last-modified");
+
   private Redirects() {}
 
   /** Returns the request that the response leads to, or null if the caller gets that response. */
@@ -54,7 +57,8 @@ final class Redirects {
     request.version().ifPresent(next::version);
     boolean sameOrigin = origin(request.uri()).equalsIgnoreCase(origin(to));
     for (Map.Entry<String, List<String>> header : request.headers().map().entrySet()) {
-      if (sameOrigin || HARMLESS.matcher(header.getKey()).matches()) {
+      boolean ofDroppedBody = becomesGet && OF_THE_BODY.matcher(header.getKey()).matches();
+      if (!ofDroppedBody && (sameOrigin || HARMLESS.matcher(header.getKey()).matches())) {
         header.getValue().forEach(value -> next.header(header.getKey(), value));
       }
     }

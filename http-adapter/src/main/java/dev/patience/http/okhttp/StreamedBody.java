@@ -24,18 +24,41 @@ final class StreamedBody extends RequestBody {
   /** Returns the request, which counts as having left once such a body has been read. */
   static Request watch(Request request, Sending sending) throws IOException {
     RequestBody body = request.body();
-    // Interceptors look for a multipart body by its class, and cannot read a duplex one.
-    if (body == null || body instanceof MultipartBody || body.isDuplex()) {
-      return request;
-    }
-    return body.isOneShot() || body.contentLength() < 0
-        ? request.newBuilder().method(request.method(), new StreamedBody(body, sending)).build()
+    return body != null && isStream(body)
+        ? request.newBuilder().method(request.method(), watched(body, sending)).build()
         : request;
+  }
+
+  private static boolean isStream(RequestBody body) throws IOException {
+    if (body instanceof MultipartBody) {
+      for (MultipartBody.Part part : ((MultipartBody) body).parts()) {
+        if (isStream(part.body())) {
+          return true;
+        }
+      }
+      return false;
+    }
+    // An interceptor cannot read a duplex body.
+    return !body.isDuplex() && (body.isOneShot() || body.contentLength() < 0);
+  }
+
+  /** A multipart body stays one, since interceptors look for that class. */
+  private static RequestBody watched(RequestBody body, Sending sending) throws IOException {
+    if (!(body instanceof MultipartBody)) {
+      return isStream(body) ? new StreamedBody(body, sending) : body;
+    }
+    MultipartBody whole = (MultipartBody) body;
+    MultipartBody.Builder copy = new MultipartBody.Builder(whole.boundary()).setType(whole.type());
+    for (MultipartBody.Part part : whole.parts()) {
+      copy.addPart(part.headers(), watched(part.body(), sending));
+    }
+    return copy.build();
   }
 
   @Override
   public void writeTo(BufferedSink sink) throws IOException {
     sending.attempt.tryLeave();
+    sending.rules.forbidResending(); // A multipart body does not tell that a part is one-shot.
     sending.underWay = true;
     body.writeTo(sink);
   }

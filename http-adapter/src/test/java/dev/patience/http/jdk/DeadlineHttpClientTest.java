@@ -132,6 +132,25 @@ class DeadlineHttpClientTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"303, GET,", "307, POST, text/plain"})
+  void aRedirectThatWeFollowDropsTheBodysHeadersWithTheBody(int status, String method, String type)
+      throws Exception {
+    try (RawServer server =
+        RawServer.onRequest(r -> r.reply(r.number == 1 ? status : 200, "", "Location: /b"))) {
+      HttpClient asOn11 = new DeadlineHttpClient(bare(HttpClient.Redirect.NORMAL), QUICK, false);
+      HttpRequest post =
+          to(server)
+              .header("Content-Type", "text/plain")
+              .POST(BodyPublishers.ofString("hello"))
+              .build();
+      send(false, asOn11, post, BodyHandlers.ofString());
+
+      assertThat(server.requests().get(1).method).isEqualTo(method);
+      assertThat(server.requests().get(1).header("Content-Type")).isEqualTo(type);
+    }
+  }
+
+  @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aUsersSubclassIsCalledOnTheCallersThread(boolean async) throws Exception {
     try (RawServer server =

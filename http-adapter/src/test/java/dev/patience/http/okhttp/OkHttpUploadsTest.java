@@ -17,6 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import okhttp3.Dns;
 import okhttp3.Interceptor;
 import okhttp3.MediaType;
+import okhttp3.MultipartBody;
 import okhttp3.OkHttpClient;
 import okhttp3.Protocol;
 import okhttp3.RequestBody;
@@ -27,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Request bodies that are streams. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -57,6 +58,14 @@ class OkHttpUploadsTest extends OkHttpFixture {
     };
   }
 
+  private static RequestBody formWith(RequestBody file) {
+    return new MultipartBody.Builder("boundary")
+        .setType(MultipartBody.FORM)
+        .addFormDataPart("title", "first")
+        .addFormDataPart("file", "order.txt", file)
+        .build();
+  }
+
   /** As an interceptor that signs the body must. */
   private static Response buffering(Interceptor.Chain chain) throws IOException {
     Buffer copy = new Buffer();
@@ -66,8 +75,11 @@ class OkHttpUploadsTest extends OkHttpFixture {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void aStreamThatAnInterceptorHasReadIsNotSentEmpty(boolean oneShot) throws IOException {
+  @CsvSource({"false, false", "true, false", "false, true", "true, true"})
+  void aStreamThatAnInterceptorHasReadIsNotSentEmpty(boolean oneShot, boolean asPart)
+      throws IOException {
+    RequestBody stream = streamOf("order", oneShot);
+    RequestBody body = asPart ? formWith(stream) : stream;
     AtomicInteger lookups = new AtomicInteger();
     Dns failingOnce =
         host -> {
@@ -83,9 +95,22 @@ class OkHttpUploadsTest extends OkHttpFixture {
                 .addInterceptor(OkHttpUploadsTest::buffering),
             retries());
     try (RawServer server = RawServer.onRequest(request -> request.reply(200, "ok"))) {
-      assertThatThrownBy(() -> text(client, byName(server).post(streamOf("order", oneShot))))
+      assertThatThrownBy(() -> text(client, byName(server).post(body)))
           .isInstanceOf(UnknownHostException.class);
       assertThat(server.requests()).isEmpty();
+    }
+  }
+
+  @Test
+  void aFormWithAOneShotPartArrivesWholeAndIsNotResent() throws IOException {
+    RequestBody form = formWith(streamOf("order", true));
+    try (RawServer server = RawServer.onRequest(request -> request.reply(503, "busy"))) {
+      assertThat(text(wrapped(), to(server).put(form))).isEqualTo("busy");
+      assertThat(server.requests())
+          .extracting(seen -> seen.bodyLength)
+          .containsExactly(form.contentLength());
+      assertThat(server.requests().get(0).header("Content-Type"))
+          .isEqualTo("multipart/form-data; boundary=boundary");
     }
   }
 
