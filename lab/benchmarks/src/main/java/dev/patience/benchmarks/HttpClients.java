@@ -20,6 +20,7 @@ import okhttp3.Request;
 import okhttp3.Response;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
 import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.TearDown;
@@ -34,6 +35,8 @@ import org.springframework.web.reactive.function.client.WebClient;
  * loopback, and read the whole body.
  */
 @Warmup(iterations = 10, time = 1) // Two cores take that long to compile a client.
+// Which threads share a core changes from second to second, and moves OkHttp's time by half.
+@Measurement(iterations = 20, time = 600, timeUnit = TimeUnit.MILLISECONDS)
 @SuppressWarnings("NullAway.Init") // JMH sets the parameters, then calls the set-up.
 public class HttpClients extends SideBySide {
   private static final ThreadLocal<byte[]> BUFFER =
