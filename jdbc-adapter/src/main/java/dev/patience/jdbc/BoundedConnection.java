@@ -61,6 +61,7 @@ abstract class BoundedConnection extends BoundedWrapper implements Connection {
 
   @Override
   public void rollback() throws SQLException {
+    refuseIfLostAndClosed();
     if (!loan.isBounded() || (!loan.isLost() && target.getAutoCommit())) {
       target.rollback();
     } else {
@@ -128,7 +129,15 @@ abstract class BoundedConnection extends BoundedWrapper implements Connection {
     change(() -> target.setTransactionIsolation(level));
   }
 
+  /** Cleaning up after a lost connection does nothing, but JDBC wants a closed one to throw. */
+  private void refuseIfLostAndClosed() throws SQLException {
+    if (closed.get()) {
+      loan.checkNotLost();
+    }
+  }
+
   final void change(SqlCall.Action setter) throws SQLException {
+    refuseIfLostAndClosed();
     settingsChanged = true;
     loan.cleanUp(setter);
   }

@@ -42,8 +42,8 @@ final class Dbcp2Validation implements PooledObjectFactory<PoolableConnection> {
     Brake brake;
     try {
       brake = Brake.of(pooled.getObject());
-    } catch (SQLException closed) {
-      return false;
+    } catch (SQLException closedOrCannotUnwrap) {
+      brake = new Brake(pooled.getObject());
     }
     int users = stock.getValidationQueryTimeoutSeconds();
     Deadline limit = Deadline.after(Duration.ofSeconds(users > 0 ? users : DEFAULT_SECONDS));

@@ -18,10 +18,13 @@ import java.net.Socket;
 import java.net.SocketException;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLTimeoutException;
 import java.sql.Wrapper;
+import java.util.Properties;
 import javax.sql.DataSource;
 import org.apache.commons.dbcp2.BasicDataSource;
+import org.apache.commons.dbcp2.DelegatingConnection;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -218,6 +221,31 @@ class HandOffTest {
 
       assertThat(pool.getNumActive()).isZero();
       assertThat(pool.getNumIdle()).isOne();
+    }
+  }
+
+  @Test
+  void dbcp2StillValidatesADriverThatCannotUnwrap() throws SQLException {
+    try (BasicDataSource pool = new BasicDataSource()) {
+      pool.setUrl("jdbc:h2:mem:");
+      pool.setDriver(
+          new org.h2.Driver() {
+            @Override
+            public Connection connect(String url, Properties settings) throws SQLException {
+              return new DelegatingConnection<>(super.connect(url, settings)) {
+                @Override
+                public boolean isWrapperFor(Class<?> type) throws SQLException {
+                  throw new SQLFeatureNotSupportedException();
+                }
+              };
+            }
+          });
+      DeadlineDataSource db = DeadlineDataSource.wrap(pool);
+      db.getConnection().close();
+
+      try (Connection second = db.getConnection()) {
+        assertThat(Fixture.query(second, "select 1")).isEqualTo("1");
+      }
     }
   }
 

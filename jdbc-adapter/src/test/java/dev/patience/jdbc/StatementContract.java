@@ -68,6 +68,9 @@ abstract class StatementContract extends TransactionContract {
     under(60_000, () -> query(connection, "select 1"));
     connection.abort(Runnable::run);
     assertThat(connection.isClosed()).isTrue();
+    assertThat(catchThrowable(connection::rollback)).isInstanceOf(SQLException.class);
+    assertThat(catchThrowable(() -> connection.setAutoCommit(false)))
+        .isInstanceOf(SQLException.class);
     try (Connection next = db.getConnection(millis(10_000))) {
       assertThat(query(next, "select 1")).isEqualTo("1");
     }
