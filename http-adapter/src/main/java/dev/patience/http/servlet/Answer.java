@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import javax.servlet.AsyncContext;
 import javax.servlet.http.HttpServletResponse;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
@@ -31,11 +32,23 @@ final class Answer {
 
   final ServerCall call;
   private final HttpServletResponse response;
+  private @Nullable WatchedAsyncContext context;
 
   Answer(ServerCall call, Deadline deadline, HttpServletResponse response) {
     this.call = call;
     this.deadline = deadline;
     this.response = response;
+  }
+
+  /** Begins an asynchronous cycle. The Servlet API promises the same context for each. */
+  synchronized WatchedAsyncContext watch(AsyncContext containers) {
+    if (context == null) {
+      context = new WatchedAsyncContext(containers, this);
+    } else {
+      context.restart(containers);
+    }
+    async = context;
+    return context;
   }
 
   /** Adds {@code Do-Not-Retry} if that status calls for it, unless the handler set its own. */

@@ -90,8 +90,8 @@ public final class DeadlineServletFilter implements Filter {
       answer.mark(response, response.getStatus());
       dispatch(
           answer,
-          WatchedRequest.once(request, answer),
-          MarkedResponse.once(response, answer),
+          (HttpServletRequest) WatchedRequest.once(request, answer),
+          (HttpServletResponse) MarkedResponse.once(response, answer),
           chain);
     } finally {
       if (!streaming && request.getDispatcherType() == DispatcherType.ASYNC) {

@@ -3,6 +3,7 @@ package dev.patience.http.servlet;
 import java.io.IOException;
 import java.io.PrintWriter;
 import javax.servlet.ServletOutputStream;
+import javax.servlet.ServletResponse;
 import javax.servlet.ServletResponseWrapper;
 import javax.servlet.http.HttpServletResponse;
 import javax.servlet.http.HttpServletResponseWrapper;
@@ -17,12 +18,12 @@ final class MarkedResponse extends HttpServletResponseWrapper {
   }
 
   /** A later dispatch may bring our wrapper back, and wrappers must not pile up. */
-  static HttpServletResponse once(HttpServletResponse response, Answer answer) {
+  static ServletResponse once(ServletResponse response, Answer answer) {
     boolean marked =
         response instanceof MarkedResponse
             || (response instanceof ServletResponseWrapper
                 && ((ServletResponseWrapper) response).isWrapperFor(MarkedResponse.class));
-    return marked ? response : new MarkedResponse(response, answer);
+    return marked ? response : new MarkedResponse((HttpServletResponse) response, answer);
   }
 
   @Override

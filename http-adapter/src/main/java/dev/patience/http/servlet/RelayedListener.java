@@ -4,7 +4,7 @@ import java.io.IOException;
 import javax.servlet.AsyncContext;
 import javax.servlet.AsyncEvent;
 import javax.servlet.AsyncListener;
-import javax.servlet.http.HttpServletResponse;
+import javax.servlet.ServletResponse;
 
 /** Gives an application's listener events that lead to our context, not the container's. */
 final class RelayedListener implements AsyncListener {
@@ -34,7 +34,7 @@ final class RelayedListener implements AsyncListener {
   /** The new cycle's context is not ours yet. A listener that renews itself must stay relayed. */
   @Override
   public void onStartAsync(AsyncEvent event) throws IOException {
-    listener.onStartAsync(with(new WatchedAsyncContext(event.getAsyncContext(), answer), event));
+    listener.onStartAsync(with(answer.watch(event.getAsyncContext()), event));
   }
 
   private AsyncEvent watched(AsyncEvent event) {
@@ -43,7 +43,7 @@ final class RelayedListener implements AsyncListener {
   }
 
   private AsyncEvent with(AsyncContext context, AsyncEvent event) {
-    HttpServletResponse supplied = (HttpServletResponse) event.getSuppliedResponse();
+    ServletResponse supplied = event.getSuppliedResponse();
     return new AsyncEvent(
         context,
         event.getSuppliedRequest(),

@@ -8,16 +8,14 @@ import javax.servlet.ServletContext;
 import javax.servlet.ServletException;
 import javax.servlet.ServletRequest;
 import javax.servlet.ServletResponse;
-import javax.servlet.http.HttpServletRequest;
-import javax.servlet.http.HttpServletResponse;
 
 /**
  * Sees how an asynchronous request ends. The container's own context would hand out a response that
  * bypasses {@link MarkedResponse}, and does not say whether a listener has handled a timeout.
  */
 final class WatchedAsyncContext implements AsyncContext {
-  private final AsyncContext context;
   private final Answer answer;
+  private volatile AsyncContext context;
 
   /** After the end, the container may be using the same response object for somebody else. */
   private volatile boolean ended;
@@ -25,6 +23,11 @@ final class WatchedAsyncContext implements AsyncContext {
   WatchedAsyncContext(AsyncContext context, Answer answer) {
     this.context = context;
     this.answer = answer;
+  }
+
+  void restart(AsyncContext next) {
+    context = next;
+    ended = false;
   }
 
   boolean hasEnded() {
@@ -40,12 +43,12 @@ final class WatchedAsyncContext implements AsyncContext {
 
   @Override
   public ServletResponse getResponse() {
-    return MarkedResponse.once((HttpServletResponse) context.getResponse(), answer);
+    return MarkedResponse.once(context.getResponse(), answer);
   }
 
   @Override
   public ServletRequest getRequest() {
-    return WatchedRequest.once((HttpServletRequest) context.getRequest(), answer);
+    return WatchedRequest.once(context.getRequest(), answer);
   }
 
   /** The task gets no deadline by itself, since it may feed a stream. */
@@ -160,7 +163,7 @@ final class WatchedAsyncContext implements AsyncContext {
 
     @Override
     public void onStartAsync(AsyncEvent event) {
-      // The next cycle has a context and a listener of its own.
+      // The next cycle has a listener of its own.
     }
   }
 }

@@ -17,22 +17,22 @@ final class WatchedRequest extends HttpServletRequestWrapper {
   }
 
   /** As {@link MarkedResponse#once}. */
-  static HttpServletRequest once(HttpServletRequest request, Answer answer) {
+  static ServletRequest once(ServletRequest request, Answer answer) {
     boolean watched =
         request instanceof WatchedRequest
             || (request instanceof ServletRequestWrapper
                 && ((ServletRequestWrapper) request).isWrapperFor(WatchedRequest.class));
-    return watched ? request : new WatchedRequest(request, answer);
+    return watched ? request : new WatchedRequest((HttpServletRequest) request, answer);
   }
 
   @Override
   public AsyncContext startAsync() {
-    return watch(super.startAsync());
+    return answer.watch(super.startAsync());
   }
 
   @Override
   public AsyncContext startAsync(ServletRequest request, ServletResponse response) {
-    return watch(super.startAsync(request, response));
+    return answer.watch(super.startAsync(request, response));
   }
 
   @Override
@@ -40,11 +40,5 @@ final class WatchedRequest extends HttpServletRequestWrapper {
     AsyncContext containers = super.getAsyncContext();
     AsyncContext watched = answer.async;
     return watched == null ? containers : watched;
-  }
-
-  private AsyncContext watch(AsyncContext context) {
-    WatchedAsyncContext watched = new WatchedAsyncContext(context, answer);
-    answer.async = watched;
-    return watched;
   }
 }

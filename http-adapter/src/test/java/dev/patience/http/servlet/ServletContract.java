@@ -29,6 +29,8 @@ import javax.servlet.AsyncContext;
 import javax.servlet.AsyncEvent;
 import javax.servlet.AsyncListener;
 import javax.servlet.DispatcherType;
+import javax.servlet.ServletRequestWrapper;
+import javax.servlet.ServletResponseWrapper;
 import javax.servlet.http.HttpServletRequest;
 import javax.servlet.http.HttpServletResponse;
 import org.junit.jupiter.api.Test;
@@ -217,6 +219,47 @@ abstract class ServletContract extends ServerContract {
           async.addListener(new DispatchOnTimeout());
         };
     assertThat(call(serve(SHORT, application), "/")).startsWith("http/1.1 204");
+  }
+
+  @Test
+  void aContextThatIsKeptFromTheFirstCycleCanAnswerTheSecondsTimeout() throws Exception {
+    AtomicReference<AsyncContext> first = new AtomicReference<>();
+    Application application =
+        (request, response) -> {
+          if (request.getServletPath().equals("/late") || "/late".equals(request.getPathInfo())) {
+            response.setStatus(204);
+            return;
+          }
+          AsyncContext async = request.startAsync();
+          if (first.compareAndSet(null, async)) {
+            async.dispatch();
+            return;
+          }
+          async.setTimeout(1200);
+          async.addListener(
+              new DispatchOnTimeout() {
+                @Override
+                public void onTimeout(AsyncEvent event) {
+                  first.get().dispatch("/late");
+                }
+              });
+        };
+    assertThat(call(serve(SHORT, application), "/")).startsWith("http/1.1 204");
+  }
+
+  @Test
+  void anAsynchronousCycleMayUseWrappersThatAreNotForHttp() throws Exception {
+    Application application =
+        (request, response) -> {
+          AsyncContext async =
+              request.startAsync(
+                  new ServletRequestWrapper(request), new ServletResponseWrapper(response));
+          async.getResponse().getWriter().print("over " + async.getRequest().getScheme());
+          async.complete();
+        };
+    assertThat(call(serve(INTERNAL, application), "/"))
+        .startsWith("http/1.1 200")
+        .contains("over http");
   }
 
   @Test
