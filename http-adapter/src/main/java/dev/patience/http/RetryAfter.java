@@ -19,6 +19,7 @@ import org.checkerframework.checker.nullness.qual.Nullable;
 /** Reads {@code Retry-After}: seconds, or a date in any of HTTP's three forms. */
 final class RetryAfter {
   private static final int LONGEST_DATE = 64;
+  private static final String LEAP_SECOND = "23:59:60";
   private static final Pattern GAPS = Pattern.compile("[\\s,-]+");
   /** The weekday says nothing new, and the zone can only be GMT. */
   private static final Pattern TRIMMINGS =
@@ -58,9 +59,12 @@ final class RetryAfter {
       return Optional.empty();
     }
     String bare = TRIMMINGS.matcher(GAPS.matcher(text.strip()).replaceAll(" ")).replaceAll("");
+    int leap = bare.contains(LEAP_SECOND) ? 1 : 0;
+    String usual = bare.replace(LEAP_SECOND, "23:59:59");
     for (DateTimeFormatter form : FORMS) {
       try {
-        return Optional.of(LocalDateTime.parse(bare, form).toInstant(ZoneOffset.UTC));
+        return Optional.of(
+            LocalDateTime.parse(usual, form).toInstant(ZoneOffset.UTC).plusSeconds(leap));
       } catch (DateTimeException notThisForm) {
         // The next one may fit.
       }

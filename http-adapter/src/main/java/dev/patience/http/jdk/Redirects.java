@@ -38,12 +38,23 @@ final class Redirects {
     Optional<String> location = response.headers().firstValue("Location");
     try {
       URI from = request.uri();
-      URI to = location.map(from::resolve).orElse(null);
+      URI to = location.map(text -> resolve(from, text)).orElse(null);
       boolean mustStaySecure = policy == HttpClient.Redirect.NORMAL && isSecure(from);
       return to == null || (mustStaySecure && !isSecure(to)) ? null : redirect(request, status, to);
     } catch (IllegalArgumentException notAnHttpAddress) {
       return null;
     }
+  }
+
+  /** RFC 9110, 10.2.2. By itself, URI drops the fragment, and the last segment before a query. */
+  private static URI resolve(URI from, String location) {
+    URI to =
+        location.startsWith("?")
+            ? URI.create(from.toString().replaceFirst("[?#].*", "") + location)
+            : from.resolve(location);
+    return to.getRawFragment() == null && from.getRawFragment() != null
+        ? URI.create(to + "#" + from.getRawFragment())
+        : to;
   }
 
   private static HttpRequest redirect(HttpRequest request, int status, URI to) {

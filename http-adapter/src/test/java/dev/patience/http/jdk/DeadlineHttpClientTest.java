@@ -151,6 +151,21 @@ class DeadlineHttpClientTest {
   }
 
   @ParameterizedTest
+  @CsvSource({"?page=2, /a/list?page=2#top", "b, /a/b#top", "/b#end, /b#end"})
+  void aRedirectThatWeFollowKeepsThePathAndFragmentThatItsLocationOmits(
+      String location, String expected) throws Exception {
+    try (RawServer server =
+        RawServer.onRequest(r -> r.reply(r.number == 1 ? 302 : 200, "", "Location: " + location))) {
+      HttpClient asOn11 = new DeadlineHttpClient(bare(HttpClient.Redirect.NORMAL), QUICK, false);
+      URI list = URI.create(server.url());
+      HttpRequest get = HttpRequest.newBuilder(list.resolve("/a/list?page=1#top")).build();
+
+      assertThat(send(false, asOn11, get, BodyHandlers.ofString()).uri())
+          .isEqualTo(list.resolve(expected));
+    }
+  }
+
+  @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aUsersSubclassIsCalledOnTheCallersThread(boolean async) throws Exception {
     try (RawServer server =
