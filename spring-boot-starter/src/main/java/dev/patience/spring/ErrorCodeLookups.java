@@ -6,6 +6,7 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.util.function.Predicate;
 import org.checkerframework.checker.nullness.qual.Nullable;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.util.ReflectionUtils;
@@ -28,9 +29,12 @@ final class ErrorCodeLookups {
    */
   static boolean isTooLate() {
     return Deadline.current().isExpired()
-        && StackWalker.getInstance()
-            .walk(frames -> frames.anyMatch(frame -> frame.getClassName().equals(FACTORY)))
+        && isCalledFrom(frame -> frame.getClassName().equals(FACTORY))
         && !TransactionSynchronizationManager.isSynchronizationActive();
+  }
+
+  private static boolean isCalledFrom(Predicate<StackWalker.StackFrame> caller) {
+    return StackWalker.getInstance().walk(frames -> frames.anyMatch(caller));
   }
 
   /** Returns a connection to nowhere, which is its own metadata. */
@@ -49,6 +53,11 @@ final class ErrorCodeLookups {
       case "getDatabaseProductName":
         return "";
       case "getAutoCommit": // LazyConnectionDataSourceProxy aligns this first.
+        if (isCalledFrom(
+            frame -> frame.getMethodName().equals("checkDefaultConnectionProperties"))) {
+          // It has never connected, and would impose this answer on every real connection.
+          throw new SQLException("No time was left to ask the database for its defaults");
+        }
         return true;
       case "setAutoCommit":
       case "close":

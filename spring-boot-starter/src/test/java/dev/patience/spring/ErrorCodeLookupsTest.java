@@ -3,8 +3,10 @@ package dev.patience.spring;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.zaxxer.hikari.HikariDataSource;
 import dev.patience.Deadline;
 import dev.patience.TestClock;
+import java.sql.Connection;
 import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import javax.sql.DataSource;
@@ -19,6 +21,7 @@ import org.springframework.dao.QueryTimeoutException;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.core.StatementCallback;
 import org.springframework.jdbc.datasource.DataSourceTransactionManager;
+import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.transaction.support.TransactionTemplate;
 
 @ExtendWith(OutputCaptureExtension.class)
@@ -50,6 +53,26 @@ class ErrorCodeLookupsTest {
                   .isInstanceOf(DuplicateKeyException.class);
             });
     assertThat(output).doesNotContain("Error while extracting");
+  }
+
+  @Test
+  void aLazyProxyThatHasNeverConnectedLearnsNoDefaultFromTheLookUp() {
+    HikariDataSource manual = Starter.pool("manual");
+    manual.setAutoCommit(false);
+    Starter.PLAIN
+        .withBean(DataSource.class, () -> manual)
+        .run(
+            context -> {
+              DataSource lazy;
+              try (Deadline.Scope expired = Deadline.after(Duration.ZERO).attach()) {
+                lazy = new LazyConnectionDataSourceProxy(context.getBean(DataSource.class));
+                assertThatThrownBy(() -> new JdbcTemplate(lazy).execute("select 1"))
+                    .isInstanceOf(QueryTimeoutException.class);
+              }
+              try (Connection connection = lazy.getConnection()) {
+                assertThat(connection.getAutoCommit()).isFalse();
+              }
+            });
   }
 
   @Test
