@@ -62,9 +62,7 @@ final class DataSourceProxies {
     switch (call.getMethod().getName()) {
       case "getConnection":
         if (arguments.length == 0) {
-          return ErrorCodeLookups.isTooLate()
-              ? ErrorCodeLookups.nameless()
-              : bounded.getConnection();
+          return bounded.getConnection();
         }
         return Arrays.equals(
                 call.getMethod().getParameterTypes(), new Class<?>[] {String.class, String.class})

@@ -11,11 +11,8 @@ import java.sql.SQLTimeoutException;
 import java.time.Duration;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import org.springframework.boot.test.system.CapturedOutput;
-import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.dao.DuplicateKeyException;
 import org.springframework.dao.QueryTimeoutException;
 import org.springframework.jdbc.core.JdbcTemplate;
@@ -24,12 +21,11 @@ import org.springframework.jdbc.datasource.DataSourceTransactionManager;
 import org.springframework.jdbc.datasource.LazyConnectionDataSourceProxy;
 import org.springframework.transaction.support.TransactionTemplate;
 
-@ExtendWith(OutputCaptureExtension.class)
-class ErrorCodeLookupsTest {
+/** To translate a failure, Spring borrows a connection, which after a timeout it cannot get. */
+class JdbcTemplateTest {
   @ParameterizedTest
   @ValueSource(strings = {"pool", "router", "lazy"})
-  void aTimeoutInJdbcTemplateLogsNoSecondFailureAndSpoilsNoLaterTranslation(
-      String bean, CapturedOutput output) {
+  void aTimeoutSpoilsNoLaterTranslation(String bean) {
     Starter.PLAIN
         .withUserConfiguration(DataSourcesTest.Tenants.class)
         .run(
@@ -52,7 +48,6 @@ class ErrorCodeLookupsTest {
               assertThatThrownBy(() -> jdbc.execute("insert into once values (1)"))
                   .isInstanceOf(DuplicateKeyException.class);
             });
-    assertThat(output).doesNotContain("Error while extracting");
   }
 
   @Test
