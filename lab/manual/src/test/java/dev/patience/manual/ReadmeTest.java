@@ -11,6 +11,7 @@ import dev.patience.rig.H2;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -41,9 +42,11 @@ class ReadmeTest {
         Connection connection = db.getConnection()) {
       ResultSet orders = connection.createStatement().executeQuery("select count(*) from orders");
       orders.next();
-      String rate =
-          http.send(HttpRequest.newBuilder(rates).build(), BodyHandlers.ofString()).body();
-      return orders.getInt(1) + " orders at " + rate;
+      HttpResponse<String> rate =
+          http.send(HttpRequest.newBuilder(rates).build(), BodyHandlers.ofString());
+      return orders.getInt(1)
+          + " orders at "
+          + (rate.statusCode() == 200 ? rate.body() : "no rate");
     } finally {
       db.close();
     }
