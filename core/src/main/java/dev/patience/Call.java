@@ -87,8 +87,8 @@ final class Call<T> {
     }
 
     Verdict verdict = rules.failures.apply(failure);
-    String what = (failure.getClass().getSimpleName() + " " + verdict.what).trim();
-    history().failed(attempt, failure, late ? "out of time" : what, outOfTime, now);
+    String how = late ? "out of time" : failure.getClass().getSimpleName();
+    history().failed(attempt, failure, (how + " " + verdict.what).trim(), outOfTime, now);
 
     retrier.reporter.attemptEnded(attempt, late ? Outcome.TIMED_OUT : Outcome.FAILED, now);
 

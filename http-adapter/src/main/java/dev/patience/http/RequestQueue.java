@@ -4,6 +4,7 @@ import dev.patience.Deadline;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 
@@ -50,6 +51,17 @@ public final class RequestQueue implements Executor {
       turn.leaveQueue();
       throw refused;
     }
+  }
+
+  /**
+   * For a deadline's origin, or a short one would look like a wrong setting. Ask before {@link
+   * #lessWait}.
+   */
+  static String describeWait() {
+    Turn turn = CURRENT.get();
+    long millis =
+        turn == null || turn.requests > 0 ? 0 : TimeUnit.NANOSECONDS.toMillis(turn.waited);
+    return millis == 0 ? "" : " (less " + millis + " ms in the queue)";
   }
 
   /**

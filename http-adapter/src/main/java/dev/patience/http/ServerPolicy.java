@@ -119,7 +119,7 @@ public final class ServerPolicy {
     if (shortest == NO_LIMIT) {
       return Deadline.none();
     }
-    String origin = setBy + " for " + request.method() + " " + path;
+    String origin = setBy + " for " + request.method() + " " + path + RequestQueue.describeWait();
     return Deadline.after(Duration.ofNanos(shortest), origin)
         .minus(
             reserve != null ? reserve : Duration.ofNanos(Math.min(DEFAULT_RESERVE, shortest / 10)));

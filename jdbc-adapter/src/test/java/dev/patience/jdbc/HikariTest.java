@@ -212,6 +212,18 @@ class HikariTest {
   }
 
   @Test
+  void aWaiterThatGivesUpNamesTheStateOfTheLastFailureToConnect() throws SQLException {
+    try (Fixture rig = new Fixture(Server.POSTGRES)) {
+      DeadlineDataSource db = rig.wrap(rig.hikari(settings -> {}));
+      rig.proxy.reset();
+
+      Throwable failure = catchThrowable(() -> selectOne(db, 3000));
+
+      assertThat(GaveUp.find(failure).orElseThrow()).hasMessageContaining("out of time 08001");
+    }
+  }
+
+  @Test
   void aRotatedPasswordIsUsedAndARefusedOneDoesNotFailWaitersOfAWorkingPool() throws Exception {
     try (Fixture rig = new Fixture(Server.POSTGRES)) {
       HikariDataSource pool = rig.hikari(settings -> settings.setPassword("stale"));

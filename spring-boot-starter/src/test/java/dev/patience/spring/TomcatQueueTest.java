@@ -31,6 +31,7 @@ import java.util.stream.Stream;
 import org.apache.catalina.connector.Connector;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.WebApplicationType;
@@ -40,6 +41,8 @@ import org.springframework.boot.autoconfigure.web.servlet.DispatcherServletAutoC
 import org.springframework.boot.autoconfigure.web.servlet.ServletWebServerFactoryAutoConfiguration;
 import org.springframework.boot.autoconfigure.web.servlet.WebMvcAutoConfiguration;
 import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
 import org.springframework.boot.web.embedded.tomcat.TomcatConnectorCustomizer;
 import org.springframework.boot.web.embedded.tomcat.TomcatWebServer;
 import org.springframework.boot.web.server.PortInUseException;
@@ -55,11 +58,15 @@ class TomcatQueueTest {
   private static final long WAIT_MILLIS = 1000;
 
   @Test
-  void aRequestWhoseTimeRanOutInTheQueueIsA504AndDoesNotRun() throws Exception {
+  @ExtendWith(OutputCaptureExtension.class)
+  void aRequestWhoseTimeRanOutInTheQueueIsA504AndDoesNotRun(CapturedOutput output)
+      throws Exception {
     try (Server server = new Server(BRIEF_BUDGET)) {
       assertThat(server.afterAWait("/left")).startsWith("HTTP/1.1 504");
       assertThat(server.app.timesLeft).isEmpty();
     }
+    assertThat(output)
+        .containsPattern("GET /left \\(less \\d{4,} ms in the queue\\), too late to run");
   }
 
   @Test

@@ -37,7 +37,7 @@ public final class DeadlineHttpFilter extends Filter {
     ServerCall call = new ServerCall(policy, new Request(exchange));
     FallbackAnswer fallback = new FallbackAnswer(exchange, call);
     if (call.deadline().isExpired()) {
-      fallback.send(ServerCall.OUT_OF_TIME);
+      fallback.refuse();
       return;
     }
     DoNotRetryValues.install(exchange, call);

@@ -53,6 +53,11 @@ final class FallbackAnswer {
         : new ForwardingExchange(exchange, this::close);
   }
 
+  void refuse() throws IOException {
+    warnings.warn(answering(ServerCall.OUT_OF_TIME) + ", too late to run its handler", null);
+    send(ServerCall.OUT_OF_TIME);
+  }
+
   /** Returns false if the failure is left to the server, which hangs up. */
   boolean answerFailure(Exception failure) throws IOException {
     Optional<Integer> status = call.statusFor(failure);
@@ -66,7 +71,7 @@ final class FallbackAnswer {
   }
 
   /** Sends no header of the handler's: those describe the answer that it meant to give. */
-  void send(int status) throws IOException {
+  private void send(int status) throws IOException {
     Headers headers = exchange.getResponseHeaders();
     headers.clear();
     headers.putAll(headersBefore);

@@ -67,9 +67,18 @@ final class Answer {
   boolean answerFailure(Throwable failure) throws IOException {
     boolean answered = answer(call.statusFor(failure));
     if (answered) {
-      log.warn("Answered " + ServerCall.OUT_OF_TIME + " to a request with " + deadline, failure);
+      log.warn(answered(), failure);
     }
     return answered;
+  }
+
+  void refuse() throws IOException {
+    log.warn(answered() + ", too late to run its handler", null);
+    response.sendError(ServerCall.OUT_OF_TIME);
+  }
+
+  private String answered() {
+    return "Answered " + ServerCall.OUT_OF_TIME + " to a request with " + deadline;
   }
 
   boolean isOutOfTime(Throwable failure) {

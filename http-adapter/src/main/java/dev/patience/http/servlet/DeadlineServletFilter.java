@@ -69,7 +69,7 @@ public final class DeadlineServletFilter implements Filter {
     Answer answer = new Answer(call, call.deadline().earliest(deadlineOf(request)), response);
     request.setAttribute(ATTRIBUTE, answer);
     if (answer.deadline.isExpired()) {
-      response.sendError(ServerCall.OUT_OF_TIME);
+      answer.refuse();
       return;
     }
     try (Deadline.Scope scope = answer.deadline.attach()) {
