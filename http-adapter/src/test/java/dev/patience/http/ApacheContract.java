@@ -304,6 +304,20 @@ public abstract class ApacheContract {
     assertThat(slow.isExpired()).isTrue();
     assertThat(server.requests()).isEmpty();
     assertThat(text(send("GET", url, Deadline.after(AMPLE)))).isEqualTo("ok");
+    await().until(() -> server.openConnections() == 1);
+  }
+
+  @Test
+  void aStalledConnectDoesNotGoOnToTheHostsOtherAddresses() throws Exception {
+    RawServer server = RawServer.unreachable();
+    opened.add(server);
+    InetAddress stalling = InetAddress.getByName("127.0.0.1");
+    resolveWith(() -> new InetAddress[] {stalling, stalling, stalling});
+
+    long start = System.nanoTime();
+    assertThatThrownBy(() -> send("GET", server.url(), Deadline.after(SHORT)))
+        .isInstanceOf(SocketTimeoutException.class);
+    assertThat(ClientFixture.since(start)).isLessThan(SHORT.plus(ClientFixture.MARGIN));
   }
 
   @Test

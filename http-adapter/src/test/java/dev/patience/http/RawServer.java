@@ -86,6 +86,10 @@ public final class RawServer implements AutoCloseable {
     return sockets.size();
   }
 
+  public long openConnections() {
+    return sockets.stream().filter(socket -> !socket.isClosed()).count();
+  }
+
   /** Waits until the client has connected, and has closed every connection. */
   public void awaitAllClosed() {
     await().until(() -> !sockets.isEmpty() && sockets.stream().allMatch(Socket::isClosed));

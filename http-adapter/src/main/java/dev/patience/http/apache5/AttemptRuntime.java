@@ -51,7 +51,7 @@ final class AttemptRuntime implements ExecRuntime {
     if (first.getAddress() == null) {
       attempt.awaitName(first.getHostName());
     }
-    runtime.connectEndpoint(context);
+    lease.connect(context, () -> runtime.connectEndpoint(context));
   }
 
   @Override

@@ -1,8 +1,10 @@
 package dev.patience.http.apache5;
 
+import dev.patience.Deadline;
 import dev.patience.http.BlockingAttempt;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -21,6 +23,7 @@ import org.apache.hc.core5.http.io.HttpClientConnection;
 import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.apache.hc.core5.http.message.BasicClassicHttpResponse;
 import org.apache.hc.core5.http.protocol.HttpContext;
+import org.apache.hc.core5.io.Closer;
 import org.apache.hc.core5.util.Timeout;
 import org.checkerframework.checker.nullness.qual.Nullable;
 
@@ -35,8 +38,12 @@ final class Lease implements CancellableDependency {
   private static final String STANDARD_POOL = PoolingHttpClientConnectionManager.class.getName();
   private static final ClassicHttpRequest NEVER_SENT = new BasicClassicHttpRequest("HEAD", "/");
 
+  private static final Duration CLOSE_AGAIN_AFTER = Duration.ofMillis(5);
+
   private final BlockingAttempt<?> attempt;
   private @Nullable LeaseRequest pooled;
+  private Runnable abortHeld = () -> {};
+  private volatile boolean connecting;
   private Timeout longestWait = Timeout.DISABLED;
 
   Lease(BlockingAttempt<?> attempt) {
@@ -62,9 +69,42 @@ final class Lease implements CancellableDependency {
     }
   }
 
+  /**
+   * Runs the client's connect. After its own abort, it would go on to the host's next address, on a
+   * socket that nobody can close. So until it returns, an abort closes one socket after another.
+   */
+  void connect(HttpContext context, Acquisition clients) throws IOException {
+    if (pooled == null) {
+      clients.run();
+      return;
+    }
+    connecting = true;
+    attempt.holding(() -> closeSockets(context));
+    try {
+      clients.run();
+    } finally {
+      connecting = false;
+      attempt.holding(abortHeld);
+    }
+  }
+
+  private void closeSockets(HttpContext context) {
+    if (!connecting) {
+      return;
+    }
+    Deadline.after(CLOSE_AGAIN_AFTER).onExpiry(() -> closeSockets(context));
+    try {
+      ManagedHttpClientConnection connection = connection(context);
+      Closer.closeQuietly(connection == null ? null : connection.getSocket());
+    } catch (IOException | IllegalStateException noSocket) {
+      // It has none yet, or has just been given up.
+    }
+  }
+
   @Override
   public void setDependency(Cancellable held) {
-    attempt.holding(held::cancel);
+    abortHeld = held::cancel;
+    attempt.holding(abortHeld);
     if (held instanceof LeaseRequest) {
       boolean standard = held.getClass().getName().startsWith(STANDARD_POOL);
       pooled = standard ? (LeaseRequest) held : null;
