@@ -46,6 +46,7 @@ final class Census {
     // The serial collector leaves some garbage in place, except at every fourth collection.
     for (int i = 0; i < 4; i++) {
       System.gc();
+      System.runFinalization(); // Until then, pgjdbc's closed connections stay.
       least = Math.min(least, ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
     }
     return least;

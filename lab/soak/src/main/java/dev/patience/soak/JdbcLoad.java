@@ -39,7 +39,7 @@ final class JdbcLoad implements Load {
   /** Hikari before it starts, so that Patience connects for it. */
   static Load hikari(Database database, int port) throws SQLException {
     HikariDataSource pool = new HikariDataSource();
-    pool.setJdbcUrl(database.url(port));
+    pool.setJdbcUrl(TidySockets.in(database.url(port)));
     pool.setUsername(database.user());
     pool.setPassword(database.password());
     pool.setMaximumPoolSize(CONNECTIONS);
@@ -54,7 +54,7 @@ final class JdbcLoad implements Load {
   /** DBCP2, which connects by itself. */
   static Load dbcp2(Database database, int port) throws SQLException {
     BasicDataSource pool = new BasicDataSource();
-    pool.setUrl(database.url(port));
+    pool.setUrl(TidySockets.in(database.url(port)));
     pool.setUsername(database.user());
     pool.setPassword(database.password());
     pool.setMaxTotal(CONNECTIONS);
