@@ -308,6 +308,27 @@ public abstract class ApacheContract {
   }
 
   @Test
+  void reconnectingAfterAProxysChallengeLeavesNoSocketOpenPastTheDeadline() throws Exception {
+    String challenge = "Proxy-Authenticate: Basic realm=\"test\"";
+    RawServer proxy = serve(request -> request.reply(407, "", challenge, "Connection: close"));
+    useProxyAt(proxy.port());
+    logInAt(proxy.port());
+    Deadline slow = Deadline.after(SHORT.multipliedBy(3));
+    resolveWith(
+        () -> {
+          await().until(() -> proxy.requests().isEmpty() || slow.isExpired());
+          return new InetAddress[] {InetAddress.getLoopbackAddress()};
+        });
+
+    assertThatThrownBy(
+            () -> send("GET", "https://127.0.0.1:1", Deadline.after(SHORT.multipliedBy(2))))
+        .isInstanceOf(SocketTimeoutException.class);
+
+    await().during(ofMillis(300)).until(() -> proxy.openConnections() == 0);
+    assertThat(proxy.requests()).hasSize(1);
+  }
+
+  @Test
   void aStalledConnectDoesNotGoOnToTheHostsOtherAddresses() throws Exception {
     RawServer server = RawServer.unreachable();
     opened.add(server);

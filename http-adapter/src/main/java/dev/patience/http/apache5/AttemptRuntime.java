@@ -58,6 +58,9 @@ final class AttemptRuntime implements ExecRuntime {
   public ClassicHttpResponse execute(
       String id, ClassicHttpRequest request, HttpClientContext context)
       throws IOException, HttpException {
+    if (!runtime.isEndpointConnected()) {
+      connectEndpoint(context); // After a proxy's challenge, the client would connect unwatched.
+    }
     if (!request.getMethod().equals("CONNECT")) { // That only opens a tunnel.
       ManagedHttpClientConnection connection = connection(context);
       attempt.leave(
