@@ -14,6 +14,7 @@ import dev.patience.Deadline;
 import dev.patience.DeadlineExceededException;
 import dev.patience.Listener;
 import dev.patience.OutcomeUnknown;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.PasswordAuthentication;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -143,6 +145,24 @@ abstract class ClientBoundsContract extends ClientFixture {
     Throwable failure = assertRunsOut(post(url).body(1L << 40, () -> zeros(1L << 40)));
     assertThat(OutcomeUnknown.isMarked(failure)).isTrue();
     callerLeft.countDown();
+    server.awaitAllClosed();
+  }
+
+  /** The write never blocks, so a client's event loop gets no pause in which to close. */
+  @ParameterizedTest
+  @ValueSource(longs = {1L << 40, -1})
+  @Tag(ALONE)
+  void anUploadThatTheServerKeepsUpWithEndsAtTheDeadline(long length) throws Exception {
+    RawServer server = serve(request -> request.peer.hang());
+    InputStream slowly =
+        new FilterInputStream(zeros(1L << 40)) {
+          @Override
+          public int read(byte[] bytes, int offset, int wanted) throws IOException {
+            LockSupport.parkNanos(1_000_000);
+            return super.read(bytes, offset, wanted);
+          }
+        };
+    assertRunsOut(post(server.url()).body(length, () -> slowly));
     server.awaitAllClosed();
   }
 

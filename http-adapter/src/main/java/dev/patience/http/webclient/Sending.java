@@ -31,6 +31,7 @@ final class Sending extends BaseSubscriber<ClientResponse> {
   private final ClientRequest request;
   private volatile @Nullable ClientHttpRequest connected;
   private volatile @Nullable ClientHttpRequest watched;
+  private volatile boolean aborted;
 
   Sending(Exchange exchange, ClientAttempt attempt, ContextView callers) {
     this.exchange = exchange;
@@ -49,7 +50,7 @@ final class Sending extends BaseSubscriber<ClientResponse> {
                   return exchange
                       .request
                       .body()
-                      .insert(new WatchedRequest(outgoing, exchange), codecs);
+                      .insert(new WatchedRequest(outgoing, exchange, () -> aborted), codecs);
                 })
             .build();
   }
@@ -129,6 +130,7 @@ final class Sending extends BaseSubscriber<ClientResponse> {
 
   /** If the headers have just arrived, Spring answers a cancel by reading the whole body. */
   private void abort() {
+    aborted = true;
     cancel();
     ClientHttpRequest outgoing = connected;
     if (outgoing != null && isNettys(outgoing.getNativeRequest())) {

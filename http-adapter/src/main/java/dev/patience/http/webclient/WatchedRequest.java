@@ -2,8 +2,10 @@ package dev.patience.http.webclient;
 
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.reactivestreams.Publisher;
 import org.springframework.core.io.buffer.DataBuffer;
+import org.springframework.core.io.buffer.DataBufferUtils;
 import org.springframework.http.client.reactive.ClientHttpRequest;
 import org.springframework.http.client.reactive.ClientHttpRequestDecorator;
 import reactor.core.publisher.Flux;
@@ -16,10 +18,12 @@ import reactor.core.publisher.Mono;
  */
 final class WatchedRequest extends ClientHttpRequestDecorator {
   private final Exchange exchange;
+  private final BooleanSupplier aborted;
 
-  WatchedRequest(ClientHttpRequest request, Exchange exchange) {
+  WatchedRequest(ClientHttpRequest request, Exchange exchange, BooleanSupplier aborted) {
     super(request);
     this.exchange = exchange;
+    this.aborted = aborted;
   }
 
   @Override
@@ -27,7 +31,7 @@ final class WatchedRequest extends ClientHttpRequestDecorator {
     long length = getHeaders().getContentLength();
     if (length < 0) {
       exchange.call.forbidResending();
-      return super.writeWith(body);
+      return super.writeWith(body instanceof Mono ? body : stoppable(body));
     }
     long missing = exchange.bodyLength.getAndAccumulate(length, Math::max) - length;
     if (missing > 0) {
@@ -35,13 +39,13 @@ final class WatchedRequest extends ClientHttpRequestDecorator {
       return cameUpShort(missing);
     }
     // The connector writes a Mono together with the headers.
-    return super.writeWith(body instanceof Mono ? body : counted(body, length));
+    return super.writeWith(body instanceof Mono ? body : stoppable(counted(body, length)));
   }
 
   @Override
   public Mono<Void> writeAndFlushWith(Publisher<? extends Publisher<? extends DataBuffer>> body) {
     exchange.call.forbidResending();
-    return super.writeAndFlushWith(body);
+    return super.writeAndFlushWith(Flux.from(body).map(this::stoppable));
   }
 
   /** A Mono that gives its value only once ends here when it is replayed. */
@@ -49,6 +53,20 @@ final class WatchedRequest extends ClientHttpRequestDecorator {
   public Mono<Void> setComplete() {
     long missing = exchange.bodyLength.get();
     return missing > 0 ? cameUpShort(missing) : super.setComplete();
+  }
+
+  /** While a server keeps up, writing holds the event loop, and a close never gets its turn. */
+  private Flux<DataBuffer> stoppable(Publisher<? extends DataBuffer> body) {
+    return Flux.from(body)
+        .handle(
+            (buffer, sink) -> {
+              if (aborted.getAsBoolean() || exchange.call.bodyDeadline().isExpired()) {
+                DataBufferUtils.release(buffer);
+                sink.error(new IOException("The caller has left"));
+              } else {
+                sink.next(buffer);
+              }
+            });
   }
 
   private Flux<DataBuffer> counted(Publisher<? extends DataBuffer> body, long length) {
