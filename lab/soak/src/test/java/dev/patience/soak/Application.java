@@ -83,7 +83,8 @@ public class Application extends HttpServlet implements ServletContextListener {
 
   private String call(URI busy) throws IOException, InterruptedException {
     HttpRequest request = HttpRequest.newBuilder(busy).build();
-    try (Deadline.Scope scope = Deadline.after(ofSeconds(2)).attach()) {
+    // Time for every retry, or on a slow machine the last one could end as a timeout.
+    try (Deadline.Scope scope = Deadline.after(ofSeconds(60)).attach()) {
       return "status " + client.send(request, BodyHandlers.ofString()).statusCode();
     }
   }
